@@ -1,0 +1,22 @@
+/* The sizes of buffers. Answers never depend on them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* No batch is ever longer. */
+enum { BATCH_ROWS = 2048 };
+
+typedef struct Tuning {
+    /* Shrinks every buffer to a few rows or bytes, so that small inputs take the paths meant for large ones. */
+    bool tiny;
+} Tuning;
+
+static inline size_t tuning_pick(Tuning tuning, size_t normal, size_t tiny) {
+    return tuning.tiny ? tiny : normal;
+}
+
+/* How many rows a source puts in a batch. */
+static inline size_t tuning_batch_rows(Tuning tuning) {
+    return tuning_pick(tuning, BATCH_ROWS, 3);
+}

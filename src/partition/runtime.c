@@ -1,0 +1,23 @@
+#include "partition/runtime.h"
+
+Runtime *runtime_create(Comm *comm, size_t memory_limit, UNUSED const char *temp_folder) {
+    Runtime *runtime = g_new0(Runtime, 1);
+    runtime->memory = memory_create(memory_limit);
+    runtime->comm = comm;
+    return runtime;
+}
+
+void runtime_destroy(Runtime *runtime) {
+    memory_destroy(runtime->memory);
+    g_free(runtime);
+}
+
+void runtime_notice(const Runtime *runtime, NoticeKind kind, const char *format, ...) {
+    if (!runtime->notice || comm_rank(runtime->comm) > 0)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    runtime->notice(runtime->context, kind, message);
+}

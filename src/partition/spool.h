@@ -1,0 +1,34 @@
+/* A sequence of rows, compactly encoded, that moves to disk when the memory budget runs out.
+ * Append, then read any number of times. */
+#pragma once
+
+#include "column/stream.h"
+#include "partition/runtime.h"
+
+typedef struct Spool Spool;
+
+/* `types` is borrowed for the life of the spool. */
+Spool *spool_create(Runtime *runtime, const Type *const *types, size_t width);
+void spool_destroy(Spool *spool);
+void spool_clear(Spool *spool);
+
+/* Local. */
+bool spool_append(Spool *spool, const Batch *batch, Error *error);
+
+uint64_t spool_rows(const Spool *spool);
+/* The encoded size, in memory or on disk. */
+uint64_t spool_bytes(const Spool *spool);
+
+/* Local. Pushes the rows in order, until the sink is full. */
+bool spool_replay(Spool *spool, Sink *sink, Error *error);
+
+/* Collective. Replaces each rank's rows by all ranks' rows, in rank order. */
+bool spool_broadcast(Spool *spool, Error *error);
+
+typedef struct SpoolReader SpoolReader;
+
+SpoolReader *spool_reader_create(Spool *spool);
+void spool_reader_destroy(SpoolReader *reader);
+
+/* Local. The next rows, none at the end. They last until the next call. */
+bool spool_reader_next(SpoolReader *reader, Batch *batch, Error *error);

@@ -1,0 +1,26 @@
+/* A table as the planner and the executor see it, whatever holds its rows. */
+#pragma once
+
+#include "column/stream.h"
+#include "expression/expression.h"
+
+typedef struct ScanRequest {
+    size_t column_count;
+    const size_t *columns; /* those that may be read, ascending */
+    /* Over the relation's partition columns, numbered from 0; may be NULL. The source must apply it exactly. */
+    const Expression *partition_filter;
+    size_t bounds_count;
+    const ColumnBounds *bounds; /* in the columns' own types */
+} ScanRequest;
+
+typedef struct Relation Relation;
+struct Relation {
+    const char *name;
+    size_t width;
+    const Field *columns;
+    size_t partition_width; /* how many of the last columns are partition columns */
+    double estimated_rows;  /* the same on every rank */
+
+    /* Collective. On failure every rank returns NULL with the same error. */
+    Source *(*open)(const Relation *relation, const ScanRequest *request, Error *error);
+};
