@@ -74,6 +74,12 @@ struct Binding {
     size_t saved_count;
     const Type *saved_types[MAX_SAVED_COLUMNS];
     const void *data; /* whatever bind() prepared for the kernel, from the pool */
+    /* The arguments' types before bind() replaced any. */
+    const Type *const *actual_types;
+    /* Set by bind() for a scalar kernel that takes a nanosecond or so a row, and is safe on any value of its layouts.
+     * It is then also given NULL rows and rows whose result is not needed, and is run again without them if it fails.
+     */
+    bool is_cheap;
 };
 
 typedef enum FunctionKind { FUNCTION_SCALAR, FUNCTION_AGGREGATE, FUNCTION_TABLE, FUNCTION_WINDOW } FunctionKind;
