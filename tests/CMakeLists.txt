@@ -9,3 +9,20 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} PRIVATE skep_library PkgConfig::CUNIT)
   add_test(NAME unit.${name} COMMAND ${name})
 endforeach()
+
+# The distribution's Python comes before others on the PATH, because it is the one that has h5py.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+# Each test_NAME.py drives the program from outside. Those under long/ need Slurm, namespaces or a browser.
+foreach(kind program long)
+  file(GLOB scripts CONFIGURE_DEPENDS ${kind}/test_*.py)
+  foreach(script ${scripts})
+    get_filename_component(module ${script} NAME_WE)
+    string(REGEX REPLACE "^test_" "${kind}." name ${module})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${kind})
+    set_tests_properties(${name} PROPERTIES LABELS ${kind} TIMEOUT 900
+                         ENVIRONMENT "SKEP=${PROJECT_BINARY_DIR}/skep;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/program")
+  endforeach()
+endforeach()
