@@ -27,7 +27,7 @@ char *format_value(char *out, const Type *type, Value value);
 /* The same with a terminator, for messages and plans. */
 const char *format_to_pool(Pool *pool, const Type *type, Value value);
 
-/* Each row as format_value() prints it, in one loop per type. `out` is a STRING vector that shares the `nulls`, and is
+/* Each row that is not NULL as format_value() prints it. `out` is a STRING vector that shares the `nulls`, and is
  * coded only if it shares the strings too. `out` may be `vector`. */
 bool format_vector(const Vector *vector, size_t rows, Vector *out, Arena *arena, Error *error);
 
