@@ -11,6 +11,9 @@
 /* This many bytes past the end of each allocation may be read and written, so vector loops need no tail. */
 enum { MEMORY_PADDING = 64 };
 
+/* Blocks of exactly this size are the cheapest to allocate and free in great numbers. */
+enum { MEMORY_PAGE_BYTES = (128 << 10) - 128 };
+
 typedef struct Memory Memory;
 
 /* Frees about `wanted` bytes of the budget if it can. Fails only on an I/O error. */
@@ -18,6 +21,12 @@ typedef bool Reclaimer(void *context, size_t wanted, Error *error);
 
 Memory *memory_create(size_t limit);
 void memory_destroy(Memory *memory);
+
+/* Memory with no limit whose large blocks are mapped files in `folder`, for the rare thing that can be neither split
+ * nor held: one window partition, or the rows of one join key. Call memory_page_out() often to keep it on disk. */
+Memory *memory_create_on_disk(Memory *budget, const char *folder);
+void memory_page_out(Memory *memory);
+
 void memory_set_reclaimer(Memory *memory, Reclaimer *reclaim, void *context);
 
 size_t memory_limit(const Memory *memory);

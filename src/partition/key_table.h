@@ -14,6 +14,11 @@ void key_table_destroy(KeyTable *table);
 /* Forgets the keys and keeps the memory. */
 void key_table_clear(KeyTable *table);
 
+/* Says about how many rows will be added, which may justify a larger direct index. */
+void key_table_expect(KeyTable *table, double rows);
+/* Whether keys are now found by position, with no hashing. */
+bool key_table_is_direct(const KeyTable *table);
+
 size_t key_table_count(const KeyTable *table);
 /* Bytes taken from the budget. */
 size_t key_table_size(const KeyTable *table);
@@ -24,5 +29,5 @@ bool key_table_add(KeyTable *table, const Vector *keys, size_t rows, uint32_t *n
 /* The same without adding: an absent key gets NO_ROW. */
 bool key_table_find(KeyTable *table, const Vector *keys, size_t rows, uint32_t *numbers, Error *error);
 
-/* Fills `keys` with those numbered from `first` on. Strings last until the table changes. */
+/* Fills `keys` with up to BATCH_ROWS of them, from number `first` on. Strings last until the table changes. */
 bool key_table_keys(const KeyTable *table, size_t first, size_t count, Vector *keys, Arena *arena, Error *error);

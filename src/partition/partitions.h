@@ -12,10 +12,18 @@ typedef struct Partitions Partitions;
 Partitions *partitions_create(Runtime *runtime, const Type *const *types, size_t width, size_t count);
 void partitions_destroy(Partitions *partitions);
 
+/* A good count for partitions by key: several per rank at level 0, where they are exchanged. */
+size_t partitions_fan_out(const Runtime *runtime, unsigned level);
+
 size_t partitions_count(const Partitions *partitions);
 
 /* Local. Sends row r to partition targets[r]. */
 bool partitions_append(Partitions *partitions, const Batch *batch, const uint32_t *targets, Error *error);
+
+/* Local. Sends rows by the hash of their first `key_count` columns. To split one partition further, give its rows to
+ * other partitions with the next `level`. */
+bool partitions_append_by_key(Partitions *partitions, const Batch *batch, size_t key_count, unsigned level,
+                              Error *error);
 
 /* Local. Ends the appending. */
 bool partitions_seal(Partitions *partitions, Error *error);

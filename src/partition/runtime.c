@@ -1,13 +1,17 @@
 #include "partition/runtime.h"
 
-Runtime *runtime_create(Comm *comm, size_t memory_limit, UNUSED const char *temp_folder) {
+#include "partition/spill.h"
+
+Runtime *runtime_create(Comm *comm, size_t memory_limit, const char *temp_folder) {
     Runtime *runtime = g_new0(Runtime, 1);
     runtime->memory = memory_create(memory_limit);
     runtime->comm = comm;
+    runtime->spill = spill_create(runtime, temp_folder ? temp_folder : g_get_tmp_dir());
     return runtime;
 }
 
 void runtime_destroy(Runtime *runtime) {
+    spill_destroy(runtime->spill);
     memory_destroy(runtime->memory);
     g_free(runtime);
 }

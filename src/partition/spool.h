@@ -2,6 +2,7 @@
  * Append, then read any number of times. */
 #pragma once
 
+#include "column/row_set.h"
 #include "column/stream.h"
 #include "partition/runtime.h"
 
@@ -19,8 +20,16 @@ uint64_t spool_rows(const Spool *spool);
 /* The encoded size, in memory or on disk. */
 uint64_t spool_bytes(const Spool *spool);
 
+/* About what the rows would fill as vectors. */
+uint64_t spool_decoded_bytes(const Spool *spool);
+const Type *const *spool_types(const Spool *spool);
+size_t spool_width(const Spool *spool);
+
 /* Local. Pushes the rows in order, until the sink is full. */
 bool spool_replay(Spool *spool, Sink *sink, Error *error);
+
+/* Local. Appends all the rows to `set`. */
+bool spool_load(Spool *spool, RowSet *set, Error *error);
 
 /* Collective. Replaces each rank's rows by all ranks' rows, in rank order. */
 bool spool_broadcast(Spool *spool, Error *error);
