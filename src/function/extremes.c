@@ -1,7 +1,6 @@
 /* min, max, min_by and max_by. A saved state is the winning row, so merge() is update(). */
+#include "function/characters.h"
 #include "function/fold.h"
-
-#include <glib.h>
 
 static const bool GREATEST = true;
 static const bool LEAST = false;
@@ -123,19 +122,6 @@ static bool held_output(const Held *first, size_t stride, size_t count, const Ty
     return true;
 }
 
-/* The first bytes nearly always decide, with no call. */
-static inline int compare_strings(Text a, Text b) {
-    if (a.length >= 8 && b.length >= 8) {
-        uint64_t left = GUINT64_FROM_BE(load_64(a.data));
-        uint64_t right = GUINT64_FROM_BE(load_64(b.data));
-        if (left != right)
-            return left < right ? -1 : 1;
-    } else if (a.length > 0 && b.length > 0 && a.data[0] != b.data[0]) {
-        return (unsigned char)a.data[0] - (unsigned char)b.data[0];
-    }
-    return text_compare(a, b);
-}
-
 static inline int compare_row(const Vector *vector, size_t row, const Held *held) {
     Layout layout = type_layout(vector->type);
     if (layout == LAYOUT_INTEGER) {
@@ -143,7 +129,7 @@ static inline int compare_row(const Vector *vector, size_t row, const Held *held
         return (vector->integers[row] > other) - (vector->integers[row] < other);
     }
     if (layout == LAYOUT_TEXT && !type_is_nested(vector->type))
-        return compare_strings(vector_text(vector, row), held->text);
+        return text_order(vector_text(vector, row), held->text);
     return value_compare(vector->type, vector_get(vector, row), held_value(held));
 }
 

@@ -1,0 +1,299 @@
+/* Functions that look at each character: letter case, codes, translation and likeness. */
+#include "function/kernel.h"
+#include "function/writer.h"
+
+enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2, CAPITAL_DOTTED_I = 0x130, COMBINING_DOT = 0x307 };
+
+/* Chinese, Japanese and Korean, which need no look-up. */
+static inline bool is_caseless(gunichar character) {
+    return character >= 0x2E80 && character < 0xA640;
+}
+
+static void write_upper(Writer *writer, gunichar character) {
+    gunichar upper = is_caseless(character) ? character : g_unichar_toupper(character);
+    bool has_iota_below = character >= 0x1F80 && character <= 0x1FFC;
+    if (!has_iota_below && (upper != character || !g_unichar_islower(character))) {
+        writer_character(writer, upper);
+        return;
+    }
+    /* The capital may be several characters, as SS is for ß. */
+    char bytes[6];
+    g_autofree char *expansion = g_utf8_strup(bytes, g_unichar_to_utf8(character, bytes));
+    writer_text(writer, text_of(expansion));
+}
+
+static void write_lower(Writer *writer, gunichar previous, gunichar character, Text rest) {
+    if (character == CAPITAL_SIGMA && g_unichar_isalpha(previous) &&
+        (rest.length == 0 || !g_unichar_isalpha(characters_next(&rest))))
+        character = FINAL_SIGMA;
+    writer_character(writer, is_caseless(character) ? character : g_unichar_tolower(character));
+    if (character == CAPITAL_DOTTED_I)
+        writer_character(writer, COMBINING_DOT);
+}
+
+/* For text whose ASCII letters are already changed. */
+static bool change_other_letters(Text *text, bool to_upper, Arena *arena, Error *error) {
+    Writer writer = writer_start(arena, error);
+    gunichar previous = 0;
+    for (Text rest = *text; rest.length > 0;) {
+        gunichar character = characters_next(&rest);
+        if (character < 0x80)
+            writer_byte(&writer, (char)character);
+        else if (to_upper)
+            write_upper(&writer, character);
+        else
+            write_lower(&writer, previous, character, rest);
+        previous = character;
+    }
+    return writer_finish(&writer, text);
+}
+
+/* Flips the case of the 26 letters from `first`. Returns whether all bytes are ASCII. */
+VECTORIZED static bool flip_ascii(unsigned char *bytes, size_t size, unsigned char first) {
+    unsigned char bits = 0;
+    for (size_t at = 0; at < size; at++) {
+        bits |= bytes[at];
+        bytes[at] ^= (unsigned char)(bytes[at] - first) < 26 ? 0x20 : 0;
+    }
+    return bits < 0x80;
+}
+
+/* The strings are copied side by side, so that one vector loop changes them all. */
+static bool change_case(const Vector *source, size_t rows, bool to_upper, Vector *result, Arena *arena, Error *error) {
+    const Text *texts = source->texts;
+    size_t total = 0;
+    for (size_t row = 0; row < rows; row++)
+        total += texts[row].length;
+    char *bytes = arena_bytes(arena, total, error);
+    if (!bytes || !vector_allocate(result, source->type, rows, arena, error))
+        return false;
+    Text *restrict out = result->texts;
+    char *end = bytes;
+    for (size_t row = 0; row < rows; row++) {
+        out[row] = (Text){end, texts[row].length};
+        end = text_copy(end, texts[row]);
+    }
+    if (flip_ascii((unsigned char *)bytes, total, to_upper ? 'a' : 'A'))
+        return true;
+    for (size_t row = 0; row < rows; row++)
+        if (!characters_are_ascii(out[row]) && !change_other_letters(&out[row], to_upper, arena, error))
+            return false;
+    return true;
+}
+
+static KERNEL(upper) {
+    return change_case(arguments, rows, true, result, arena, error);
+}
+
+static KERNEL(lower) {
+    return change_case(arguments, rows, false, result, arena, error);
+}
+
+ROW_KERNEL(initcap) {
+    Writer writer = writer_start(arena, error);
+    gunichar previous = ' ';
+    for (Text rest = arguments->texts[row]; rest.length > 0;) {
+        gunichar character = characters_next(&rest);
+        bool starts_word = previous < 0x80 ? g_ascii_isspace(previous) : g_unichar_isspace(previous);
+        if (character < 0x80)
+            writer_byte(&writer,
+                        (char)(g_ascii_isalpha(character) ? (character | 0x20) ^ (starts_word << 5) : character));
+        else if (starts_word)
+            writer_character(&writer, g_unichar_totitle(character));
+        else
+            write_lower(&writer, previous, character, rest);
+        previous = character;
+    }
+    return writer_finish(&writer, &value->text);
+}
+
+MAP_KERNEL(ascii, integers, arguments->texts[row].length > 0 ? (signed char)arguments->texts[row].data[0] : 0)
+
+ROW_KERNEL(chr) {
+    Writer writer = writer_start(arena, error);
+    if (arguments->integers[row] >= 0)
+        writer_character(&writer, arguments->integers[row] & 255);
+    return writer_finish(&writer, &value->text);
+}
+
+enum { UNCHANGED = -1, REMOVED = -2 };
+
+/* Where a character goes, by its first place in `from`. */
+static int32_t translate_character(Text character, Text from, Text to) {
+    size_t found = text_find(from, 0, character);
+    if (found == NOT_FOUND)
+        return UNCHANGED;
+    to = text_from(to, characters_skip(to, characters_count(text_before(from, found))));
+    return to.length > 0 ? (int32_t)characters_next(&to) : REMOVED;
+}
+
+/* `table` has the answers for ASCII, or is NULL. */
+static bool translate_text(Text text, Text from, Text to, const int32_t *table, Text *out, Arena *arena, Error *error) {
+    Writer writer = writer_start(arena, error);
+    while (text.length > 0) {
+        Text before = text;
+        gunichar character = characters_next(&text);
+        int32_t image = table && character < 0x80
+                            ? table[character]
+                            : translate_character(text_before(before, before.length - text.length), from, to);
+        if (image != REMOVED)
+            writer_character(&writer, image == UNCHANGED ? character : (gunichar)image);
+    }
+    return writer_finish(&writer, out);
+}
+
+/* For a table that maps ASCII to ASCII and leaves all else alone. */
+static bool translate_bytes(Text text, const int32_t *table, Text *out, Arena *arena, Error *error) {
+    char *bytes = arena_bytes(arena, text.length + 1, error);
+    if (!bytes)
+        return false;
+    size_t length = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        int32_t image = table[(unsigned char)text.data[at]];
+        bytes[length] = (char)image;
+        length += image != REMOVED;
+    }
+    *out = (Text){bytes, length};
+    return true;
+}
+
+static KERNEL(translate) {
+    if (!vector_allocate(result, call->binding->result, rows, arena, error))
+        return false;
+    const Text *from = arguments[1].texts;
+    const Text *to = arguments[2].texts;
+    bool is_fixed = rows > 0 && arguments[1].is_constant && arguments[2].is_constant;
+    bool is_ascii = is_fixed && characters_are_ascii(*from) && characters_are_ascii(*to);
+    int32_t table[256];
+    for (int32_t byte = 0; is_fixed && byte < 256; byte++) {
+        int32_t image = byte < 0x80 ? translate_character((Text){&(char){(char)byte}, 1}, *from, *to) : UNCHANGED;
+        table[byte] = image == UNCHANGED ? byte : image;
+    }
+    for (size_t row = 0; row < rows; row++) {
+        Text text = arguments[0].texts[row];
+        Text *out = &result->texts[row];
+        if (!(is_ascii ? translate_bytes(text, table, out, arena, error)
+                       : translate_text(text, from[row], to[row], is_fixed ? table : NULL, out, arena, error)))
+            return false;
+    }
+    return true;
+}
+
+ROW_KERNEL(soundex) {
+    enum { LENGTH = 4 };
+    static const char CODES[] = "01230120022455012623010202";
+    char *out = arena_bytes(arena, LENGTH, error);
+    if (!out)
+        return false;
+    memset(out, '0', LENGTH);
+    size_t count = 0;
+    char previous = '0';
+    for (Text rest = arguments->texts[row]; rest.length > 0 && count < LENGTH;) {
+        gunichar character = characters_next(&rest);
+        if (character >= 0x80 && g_unichar_isalpha(character))
+            return kernel_null(value);
+        if (character >= 0x80 || !g_ascii_isalpha(character))
+            continue;
+        char letter = (char)(character & ~0x20U);
+        char code = CODES[letter - 'A'];
+        if (count == 0)
+            out[count++] = letter;
+        else if (code != '0' && code != previous)
+            out[count++] = code;
+        if (letter != 'H' && letter != 'W')
+            previous = code;
+    }
+    value->text = (Text){out, count > 0 ? LENGTH : 0};
+    return true;
+}
+
+/* Myers' algorithm: a column of the table of distances is two words, of its rises and its falls.
+ * Both are ASCII, and `shorter` has 1 to 64 characters. */
+static int64_t distance_by_bits(Text shorter, Text longer) {
+    uint64_t places[128];
+    for (size_t at = 0; at < longer.length; at++)
+        places[(size_t)longer.data[at]] = 0;
+    for (size_t at = 0; at < shorter.length; at++)
+        places[(size_t)shorter.data[at]] = 0;
+    for (size_t at = 0; at < shorter.length; at++)
+        places[(size_t)shorter.data[at]] |= (uint64_t)1 << at;
+    uint64_t rises = UINT64_MAX;
+    uint64_t falls = 0;
+    uint64_t distance = shorter.length;
+    for (size_t at = 0; at < longer.length; at++) {
+        uint64_t equal = places[(size_t)longer.data[at]];
+        uint64_t level = (((equal & rises) + rises) ^ rises) | equal | falls;
+        uint64_t grows = falls | ~(level | rises);
+        uint64_t shrinks = rises & level;
+        distance += (grows >> (shorter.length - 1) & 1) - (shrinks >> (shorter.length - 1) & 1);
+        grows = grows << 1 | 1;
+        rises = shrinks << 1 | ~(level | grows);
+        falls = grows & level;
+    }
+    return (int64_t)distance;
+}
+
+static bool distance_by_table(Text shorter, Text longer, int64_t *result, Arena *arena, Error *error) {
+    enum { MOST_CELLS = 100000000 };
+    size_t count = characters_count(shorter);
+    if (count * characters_count(longer) > MOST_CELLS)
+        return error_set(error, "levenshtein() is limited to strings whose lengths multiply to 100 million") ||
+               error_hint(error, "Compare their starts, with substr().");
+    /* Never committed, so that the next row uses the same room. */
+    char *room = arena_reserve(arena, (2 * count + 2) * sizeof(uint32_t), error);
+    if (!room)
+        return false;
+    uint32_t *distances = (uint32_t *)(room + (-(uintptr_t)room & 3));
+    gunichar *characters = distances + count + 1;
+    distances[0] = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        characters[i] = characters_next(&shorter);
+        distances[i + 1] = i + 1;
+    }
+    while (longer.length > 0) {
+        gunichar character = characters_next(&longer);
+        uint32_t diagonal = distances[0];
+        uint32_t left = ++distances[0];
+        for (size_t i = 0; i < count; i++) {
+            uint32_t above = distances[i + 1];
+            uint32_t best = MIN(above + 1, diagonal + (characters[i] != character));
+            distances[i + 1] = left = MIN(best, left + 1);
+            diagonal = above;
+        }
+    }
+    *result = distances[count];
+    return true;
+}
+
+ROW_KERNEL(levenshtein) {
+    bool is_first_shorter = arguments[0].texts[row].length < arguments[1].texts[row].length;
+    Text shorter = arguments[!is_first_shorter].texts[row];
+    Text longer = arguments[is_first_shorter].texts[row];
+    if (shorter.length == 0 || shorter.length > 64 || !characters_are_ascii(shorter) || !characters_are_ascii(longer))
+        return distance_by_table(shorter, longer, &value->integer, arena, error);
+    value->integer = distance_by_bits(shorter, longer);
+    return true;
+}
+
+static const Function ROWS[] = {
+    {"upper", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("s", TYPE_STRING, upper), "upper(text)",
+     "The text in capitals, by Unicode's rules."},
+    {"ucase", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("s", TYPE_STRING, upper), "ucase(text)", "The same as upper."},
+    {"lower", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("s", TYPE_STRING, lower), "lower(text)",
+     "The text in small letters, by Unicode's rules."},
+    {"lcase", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("s", TYPE_STRING, lower), "lcase(text)", "The same as lower."},
+    {"initcap", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("s", TYPE_STRING, initcap), "initcap(text)",
+     "The text with a capital at its start and after white space, and small letters elsewhere."},
+    {"ascii", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("s", TYPE_INT, ascii), "ascii(text)",
+     "The first byte as a signed number, so negative beyond ASCII; 0 for empty text."},
+    {"chr", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("i", TYPE_STRING, chr), "chr(code)",
+     "The character whose code is code % 256; empty text for a negative code."},
+    {"translate", FUNCTION_SCALAR, 0, 3, 3, SIGNATURE("s", TYPE_STRING, translate), "translate(text, from, to)",
+     "The text with each character of from replaced by the one at the same place in to, or removed if there is none."},
+    {"soundex", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("s", TYPE_STRING, soundex), "soundex(name)",
+     "The American Soundex code, such as M460 for Miller; NULL for letters beyond A to Z."},
+    {"levenshtein", FUNCTION_SCALAR, 0, 2, 2, SIGNATURE("s", TYPE_INT, levenshtein), "levenshtein(a, b)",
+     "The fewest insertions, deletions and changes of a character that turn a into b."},
+};
+
+FUNCTION_FAMILY(LETTER_FUNCTIONS, "Letters", ROWS);
