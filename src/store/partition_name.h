@@ -14,3 +14,6 @@ bool partition_name_parse(Pool *pool, const Field *column, Text level, Value *va
 
 /* A name of a database, table or column, escaped likewise and with no dots, to be one level of a path. */
 const char *path_escape(Pool *pool, const char *name);
+
+/* Cuts each level of a path that is too long to be a file's name, and ends it with a hash of the whole level. */
+const char *path_shorten(Pool *pool, const char *path);

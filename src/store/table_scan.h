@@ -10,6 +10,7 @@ typedef struct TableScanRequest {
     const DataFile *const *files; /* of `table`, the same on every rank; the array is copied */
     size_t bounds_count;
     const ColumnBounds *bounds; /* read during the call only */
+    bool is_local;              /* this rank reads all the rows, and others may have other files */
 } TableScanRequest;
 
 /* Local, and cannot fail. This rank's even share of the files' rows, in order, with all the table's columns.

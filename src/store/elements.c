@@ -1,0 +1,67 @@
+#include "store/elements.h"
+
+/* Sets out[i] to CONVERT of each chosen element, which has the type `Element`. */
+#define COPY(Element, CONVERT)                                                                                         \
+    do {                                                                                                               \
+        const Element *restrict in = elements;                                                                         \
+        if (selection)                                                                                                 \
+            _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) out[i] = CONVERT(in[selection[i]]);             \
+        else                                                                                                           \
+            _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) out[i] = CONVERT(in[i]);                        \
+    } while (0)
+
+#define COPY_NARROW(prefix, CONVERT)                                                                                   \
+    do {                                                                                                               \
+        if (array->width == 1)                                                                                         \
+            COPY(prefix##8_t, CONVERT);                                                                                \
+        else if (array->width == 2)                                                                                    \
+            COPY(prefix##16_t, CONVERT);                                                                               \
+        else                                                                                                           \
+            COPY(prefix##32_t, CONVERT);                                                                               \
+    } while (0)
+
+#define TRANSLATED(code) translation[code]
+
+VECTORIZED void elements_to_integers(const ArrayHeader *array, const void *elements, const uint32_t *selection,
+                                     size_t count, int64_t *restrict out) {
+    if (array->width == sizeof *out)
+        COPY(int64_t, (int64_t));
+    else if (array->kind == ELEMENT_SIGNED)
+        COPY_NARROW(int, (int64_t));
+    else
+        COPY_NARROW(uint, (int64_t));
+}
+
+VECTORIZED void elements_to_reals(const ArrayHeader *array, const void *elements, const uint32_t *selection,
+                                  size_t count, double *restrict out) {
+    if (array->width == sizeof *out)
+        COPY(double, (double));
+    else
+        COPY(float, (double));
+}
+
+VECTORIZED void elements_to_codes(const ArrayHeader *array, const void *elements, const uint32_t *selection,
+                                  size_t count, const uint32_t *translation, uint32_t *restrict out) {
+    if (translation)
+        COPY_NARROW(uint, TRANSLATED);
+    else
+        COPY_NARROW(uint, (uint32_t));
+}
+
+/* The multiplication copies the byte eight times, the mask keeps another bit of each, and the sum carries it up. */
+static inline uint64_t spread_bits(uint8_t byte) {
+    return (((byte * 0x0101010101010101U & 0x8040201008040201U) + 0x7f7f7f7f7f7f7f7fU) >> 7) & 0x0101010101010101U;
+}
+
+bool elements_to_flags(const uint8_t *bits, size_t first_bit, const uint32_t *selection, size_t count, uint8_t *out) {
+    if (selection) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = bits[(first_bit + selection[i]) / 8] >> ((first_bit + selection[i]) % 8) & 1;
+    } else {
+        for (size_t i = 0; i < count; i += 8) {
+            uint64_t flags = spread_bits((uint8_t)(load_32(bits + i / 8) >> first_bit));
+            memcpy(out + i, &flags, sizeof flags);
+        }
+    }
+    return memchr(out, 1, count) != NULL;
+}
