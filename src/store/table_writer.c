@@ -10,14 +10,15 @@
 #include "store/partition_name.h"
 #include "store/transaction_private.h"
 
-enum { DIRECT_PARTITIONS = 32, TINY_DIRECT_PARTITIONS = 2, BUCKETS = 256, TINY_BUCKETS = 4 };
+enum { DIRECT_PARTITIONS = 32, TINY_DIRECT_PARTITIONS = 2 };
 
 /* All drafts together take at most this much memory, and this part of the budget. */
 enum { DRAFTS_BYTES = 128 << 20, DRAFTS_PER_BUDGET = 8 };
 
 enum { DIRECT_SET_WORDS = 1024 };
 
-/* Routed rows have two more columns: their origin, and the rank that they come from. */
+/* In here the dynamic partition columns come first. Routed rows have two more columns at the end: their origin, and
+ * the rank that they come from. */
 enum { ORIGIN_COLUMN, RANK_COLUMN, HIDDEN_COLUMNS };
 
 /* A partition that is being written. */
@@ -48,7 +49,7 @@ struct TableWriter {
     size_t stored_width;
     size_t static_count;
     size_t dynamic_count;
-    const Type **types; /* stored, dynamic, hidden */
+    const Type **types; /* dynamic, stored, hidden */
     Value *values;      /* the static ones, and room for the others */
     KeyTable *keys;     /* numbers the targets */
     GArray *targets;
@@ -91,7 +92,7 @@ static void add_target(TableWriter *writer, bool keeps_ranks_apart) {
 
 static bool add_new_targets(TableWriter *writer, const Batch *batch, const uint32_t *numbers, bool is_direct,
                             Error *error) {
-    const Vector *keys = batch->columns + writer->stored_width;
+    const Vector *keys = batch->columns;
     if (writer->targets->len == key_table_count(writer->keys))
         return true;
     uint64_t hashes[BATCH_ROWS];
@@ -156,8 +157,8 @@ static bool append(TableWriter *writer, Target *target, const Batch *batch, Erro
         target->draft = draft_create(writer->files, target->name);
         target->from_rank = from_rank;
     }
-    return draft_append(target->draft, batch->columns, batch->rows, hidden ? hidden[ORIGIN_COLUMN].integers : NULL,
-                        writer->origin, error) &&
+    return draft_append(target->draft, batch->columns + writer->dynamic_count, batch->rows,
+                        hidden ? hidden[ORIGIN_COLUMN].integers : NULL, writer->origin, error) &&
            (!draft_is_full(target->draft) || write_target(writer, target, error));
 }
 
@@ -171,14 +172,8 @@ static bool route(TableWriter *writer, const Batch *batch, Error *error) {
         if (!vector_repeat(&columns[batch->width + i], type_of(TYPE_BIGINT), (Value){.integer = (int64_t)hidden[i]},
                            batch->rows, &writer->arena, error))
             return false;
-    uint64_t hashes[BATCH_ROWS];
-    uint32_t buckets[BATCH_ROWS];
-    uint64_t bucket_count = partitions_count(writer->routed);
-    vectors_hash(columns + writer->stored_width, writer->dynamic_count, batch->rows, hashes);
-    for (size_t row = 0; row < batch->rows; row++)
-        buckets[row] = (uint32_t)((hashes[row] >> 32) * bucket_count >> 32);
-    return partitions_append(writer->routed, &(Batch){batch->rows, batch->width + HIDDEN_COLUMNS, columns}, buckets,
-                             error);
+    return partitions_append_by_key(writer->routed, &(Batch){batch->rows, batch->width + HIDDEN_COLUMNS, columns},
+                                    writer->dynamic_count, 0, error);
 }
 
 /* Appends each row to the target of its number, and routes those whose number is beyond the targets. */
@@ -212,7 +207,20 @@ static void start_routing(TableWriter *writer) {
     if (!writer->routed)
         writer->routed = partitions_create(writer->runtime, writer->types,
                                            writer->stored_width + writer->dynamic_count + HIDDEN_COLUMNS,
-                                           tuning_pick(writer->runtime->tuning, BUCKETS, TINY_BUCKETS));
+                                           partitions_fan_out(writer->runtime, 0));
+}
+
+static bool push_dynamic(TableWriter *writer, const Batch *batch, Error *error) {
+    if (writer->routed && writer->targets->len == 0)
+        return route(writer, batch, error);
+    uint32_t numbers[BATCH_ROWS];
+    const Vector *keys = batch->columns;
+    if (!(writer->routed ? key_table_find : key_table_add)(writer->keys, keys, batch->rows, numbers, error))
+        return false;
+    if (key_table_count(writer->keys) > tuning_pick(writer->runtime->tuning, DIRECT_PARTITIONS, TINY_DIRECT_PARTITIONS))
+        start_routing(writer);
+    return (writer->routed || add_new_targets(writer, batch, numbers, true, error)) &&
+           distribute(writer, batch, numbers, error);
 }
 
 static bool push(Sink *sink, const Batch *batch, Error *error) {
@@ -220,16 +228,12 @@ static bool push(Sink *sink, const Batch *batch, Error *error) {
     if (writer->dynamic_count == 0)
         return append(writer, target_at(writer, 0), batch, error);
     arena_reset(&writer->arena);
-    if (writer->routed && writer->targets->len == 0)
-        return route(writer, batch, error);
-    uint32_t numbers[BATCH_ROWS];
-    const Vector *keys = batch->columns + writer->stored_width;
-    if (!(writer->routed ? key_table_find : key_table_add)(writer->keys, keys, batch->rows, numbers, error))
+    Vector *columns = arena_allocate(&writer->arena, batch->width * sizeof *columns, error);
+    if (!columns)
         return false;
-    if (key_table_count(writer->keys) > tuning_pick(writer->runtime->tuning, DIRECT_PARTITIONS, TINY_DIRECT_PARTITIONS))
-        start_routing(writer);
-    return (writer->routed || add_new_targets(writer, batch, numbers, true, error)) &&
-           distribute(writer, batch, numbers, error);
+    for (size_t i = 0; i < batch->width; i++)
+        columns[i] = batch->columns[(i + writer->stored_width) % batch->width];
+    return push_dynamic(writer, &(Batch){batch->rows, batch->width, columns}, error);
 }
 
 typedef struct BucketSink {
@@ -247,7 +251,7 @@ static bool push_routed(Sink *sink, const Batch *batch, Error *error) {
         Batch part;
         uint32_t numbers[BATCH_ROWS];
         if (!batch_slice(batch, first, end - first, &part, &writer->arena, error) ||
-            !key_table_add(writer->keys, part.columns + writer->stored_width, part.rows, numbers, error) ||
+            !key_table_add(writer->keys, part.columns, part.rows, numbers, error) ||
             !add_new_targets(writer, &part, numbers, false, error) || !distribute(writer, &part, numbers, error))
             return false;
     }
@@ -343,7 +347,8 @@ static void describe_columns(TableWriter *writer, const WriteRequest *request) {
     size_t width = writer->stored_width + writer->dynamic_count;
     writer->types = pool_array(writer->pool, const Type *, width + HIDDEN_COLUMNS);
     for (size_t i = 0; i < width + HIDDEN_COLUMNS; i++) {
-        size_t column = i < writer->stored_width ? i : i + writer->static_count;
+        size_t column =
+            i < writer->dynamic_count ? definition->width - writer->dynamic_count + i : i - writer->dynamic_count;
         writer->types[i] = i < width ? definition->columns[column].type : type_of(TYPE_BIGINT);
     }
     writer->values = pool_array(writer->pool, Value, definition->partition_width);
@@ -377,7 +382,7 @@ TableWriter *table_writer_create(Transaction *transaction, const WriteRequest *r
                             .records = g_string_new(NULL)};
     describe_columns(writer, request);
     if (writer->dynamic_count > 0)
-        writer->keys = key_table_create(runtime->memory, writer->types + writer->stored_width, writer->dynamic_count);
+        writer->keys = key_table_create(runtime->memory, writer->types, writer->dynamic_count);
     else
         add_target(writer, false);
     return writer;
