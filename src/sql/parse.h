@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "sql/statement.h"
 
+enum { SQL_MAX_STATEMENT_BYTES = 16 << 20 };
+
 /* One statement of a script, as byte offsets into it. */
 typedef struct SqlPiece {
     size_t start;       /* of the comments before the statement, or else of the statement */
@@ -33,7 +35,7 @@ const AstExpression *sql_parse_expression(Pool *pool, Text text, Error *error);
 /* The name as SQL: in backticks unless it can stand bare. */
 const char *sql_quote_name(Pool *pool, const char *name);
 
-/* A literal that reads back as exactly these bytes. It never holds "${", so variables are not replaced in it. */
+/* A literal that reads back as exactly this UTF-8 text. It never holds "${", so no variable is replaced in it. */
 const char *sql_quote_string(Pool *pool, Text text);
 
 /* Calls `visit` with each keyword, in lower case. */
