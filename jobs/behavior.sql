@@ -55,7 +55,8 @@ FROM people;
 SELECT day, count_if(kind = 'pv') AS views, count_if(kind = 'buy') AS purchases, count(DISTINCT user_id) AS visitors
 FROM events GROUP BY day ORDER BY day;
 
-SELECT hour, count_if(kind = 'pv') AS views, count_if(kind = 'buy') AS purchases FROM events GROUP BY hour ORDER BY hour;
+SELECT hour, count_if(kind = 'pv') AS views, count_if(kind = 'buy') AS purchases
+FROM events GROUP BY hour ORDER BY hour;
 
 -- Every hour of every day, the empty ones at zero.
 WITH calendar AS (
@@ -63,7 +64,8 @@ WITH calendar AS (
     FROM (SELECT explode(sequence(DATE '${first_day}', DATE '${last_day}')) AS day) days
     LATERAL VIEW explode(sequence(0, 23)) hours AS hour),
 traffic AS (
-    SELECT day, hour, count_if(kind = 'pv') AS views, count_if(kind = 'buy') AS purchases FROM events GROUP BY day, hour)
+    SELECT day, hour, count_if(kind = 'pv') AS views, count_if(kind = 'buy') AS purchases
+    FROM events GROUP BY day, hour)
 SELECT calendar.day, calendar.hour, coalesce(views, 0) AS views, coalesce(purchases, 0) AS purchases
 FROM calendar LEFT JOIN traffic ON calendar.day = traffic.day AND calendar.hour = traffic.hour
 ORDER BY day, hour;
