@@ -228,6 +228,19 @@ static void replay_drop_partition(Replay *replay) {
         state_drop_partition(replay->state, replay->table, partition);
 }
 
+void change_rename_partition(GString *out, uint64_t table, const char *from, const char *to) {
+    begin(out, "rename-partition", table);
+    record_put_string(out, from);
+    end_with_string(out, to);
+}
+
+static void replay_rename_partition(Replay *replay) {
+    PartitionState *from = read_partition(replay);
+    PartitionState *to = read_partition(replay);
+    if (from && to && from != to)
+        state_rename_partition(replay->state, replay->table, from, to);
+}
+
 void change_truncate(GString *out, uint64_t table, const char *partition) {
     begin(out, "truncate", table);
     end_with_string(out, partition);
@@ -429,6 +442,7 @@ static const struct {
     {"remove-file", replay_remove_file, true},
     {"forget-loaded", replay_forget_loaded, true},
     {"drop-partition", replay_drop_partition, true},
+    {"rename-partition", replay_rename_partition, true},
     {"drop-table", replay_drop_table, true},
     {"table", replay_table, false},
     {"database", replay_database, false},

@@ -12,6 +12,7 @@ void change_put_table(GString *out, uint64_t table, const TableDefinition *defin
 void change_drop_table(GString *out, uint64_t table);
 void change_put_partition(GString *out, const Table *table, const Partition *partition);
 void change_drop_partition(GString *out, uint64_t table, const char *partition);
+void change_rename_partition(GString *out, uint64_t table, const char *from, const char *to);
 /* A NULL partition stands for all. */
 void change_truncate(GString *out, uint64_t table, const char *partition);
 /* As for state_add_file(). */

@@ -47,16 +47,17 @@ static bool remove_abandoned(const char *warehouse, const Lease *lease) {
     return remove_strays(warehouse, lease, committed);
 }
 
-static uint64_t remove_garbage(const char *warehouse, const State *state, uint64_t oldest_snapshot) {
+static uint64_t remove_garbage(const char *warehouse, const State *state, uint64_t oldest_snapshot, bool is_thorough) {
     const Garbage *garbage = (const Garbage *)state->garbage->data;
     size_t count = 0;
     while (count < state->garbage->len && garbage[count].version <= oldest_snapshot)
         count++;
     if (count == 0)
         return 0;
-    /* All jobs remove in the same order, so if the last file is gone, so are the others. */
+    /* All jobs remove in the same order, so if the last file is gone, so are the others, unless it was lost.
+     * That is enough for a query, which cannot record what it has removed and would otherwise try all each time. */
     g_autofree char *last = g_strconcat(warehouse, "/", garbage[count - 1].path, NULL);
-    bool is_done = access(last, F_OK) != 0 && errno == ENOENT;
+    bool is_done = !is_thorough && access(last, F_OK) != 0 && errno == ENOENT;
     for (size_t i = 0; i < count && !is_done; i++)
         if (!disk_remove(warehouse, garbage[i].path))
             return 0;
@@ -76,5 +77,6 @@ uint64_t collector_run(const char *warehouse, const State *state, const Lease *o
             lease_remove(warehouse, lease);
     }
     pool_destroy(pool);
-    return remove_garbage(warehouse, state, oldest_snapshot);
+    return remove_garbage(warehouse, state, oldest_snapshot,
+                          state->garbage->len > 0 && lease_is_writer(warehouse, own));
 }

@@ -277,6 +277,16 @@ void state_truncate(State *state, TableState *table, PartitionState *partition) 
     remove_files(state, table, partition, 0, partition->files->len);
 }
 
+void state_rename_partition(State *state, TableState *table, PartitionState *from, PartitionState *to) {
+    for (size_t i = 0; i < from->files->len; i++)
+        ((DataFile *)from->files->pdata[i])->partition = &to->partition;
+    to->partition.rows += from->partition.rows;
+    g_ptr_array_extend_and_steal(to->files, from->files);
+    from->files = g_ptr_array_new();
+    show_files(to);
+    state_drop_partition(state, table, from);
+}
+
 /* The number of files if there is none at `path`. */
 static unsigned find_file(const PartitionState *partition, const char *path) {
     unsigned at = path ? 0 : partition->files->len;

@@ -65,6 +65,7 @@ void state_drop_table(State *state, TableState *table);
 /* A NULL location leaves that of an existing partition. */
 void state_put_partition(TableState *table, const Partition *partition);
 void state_drop_partition(State *state, TableState *table, PartitionState *partition);
+void state_rename_partition(State *state, TableState *table, PartitionState *from, PartitionState *to);
 void state_truncate(State *state, TableState *table, PartitionState *partition);
 /* The file goes in front of the one at the path `before`, or last if that is NULL. */
 void state_add_file(TableState *table, PartitionState *partition, const DataFile *file, const char *before);

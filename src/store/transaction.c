@@ -254,17 +254,26 @@ void transaction_drop_table(Transaction *transaction, const Table *table) {
     change_drop_table(changing(transaction, table), table->id);
 }
 
+static const char *name_of(Transaction *transaction, const Table *table, const Value *values) {
+    const TableDefinition *definition = &table->definition;
+    return partition_name(transaction->pool, table_partition_columns(definition), values, definition->partition_width);
+}
+
 void transaction_add_partition(Transaction *transaction, const Table *table, const Value *values,
                                const char *location) {
-    const TableDefinition *definition = &table->definition;
-    const char *name =
-        partition_name(transaction->pool, table_partition_columns(definition), values, definition->partition_width);
-    change_put_partition(changing(transaction, table), table,
-                         &(Partition){.name = name, .values = values, .location = location});
+    Partition partition = {.name = name_of(transaction, table, values), .values = values, .location = location};
+    change_put_partition(changing(transaction, table), table, &partition);
 }
 
 void transaction_drop_partition(Transaction *transaction, const Table *table, const Partition *partition) {
     change_drop_partition(changing(transaction, table), table->id, partition->name);
+}
+
+void transaction_rename_partition(Transaction *transaction, const Table *table, const Partition *partition,
+                                  const Value *values) {
+    transaction_add_partition(transaction, table, values, partition->location);
+    change_rename_partition(transaction_records(transaction, table), table->id, partition->name,
+                            name_of(transaction, table, values));
 }
 
 void transaction_truncate(Transaction *transaction, const Table *table, const Partition *partition) {

@@ -55,6 +55,9 @@ void transaction_drop_table(Transaction *transaction, const Table *table);
 /* Adds the partition if it is missing. A `location` that is not NULL becomes its own. */
 void transaction_add_partition(Transaction *transaction, const Table *table, const Value *values, const char *location);
 void transaction_drop_partition(Transaction *transaction, const Table *table, const Partition *partition);
+/* Gives its rows and its location to the partition with these values, and drops it. No file moves. */
+void transaction_rename_partition(Transaction *transaction, const Table *table, const Partition *partition,
+                                  const Value *values);
 
 /* Removes the rows of one partition, or of all if it is NULL. The partitions and the list of loaded files stay. */
 void transaction_truncate(Transaction *transaction, const Table *table, const Partition *partition);
