@@ -1,0 +1,17 @@
+# The program's own sources stay out of the library.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(skep ${sources})
+target_include_directories(skep PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(skep PRIVATE skep_library)
+install(TARGETS skep)
+
+option(SKEP_LIBEDIT "Give the prompt editing, history and completion, if libedit is found" ON)
+if(SKEP_LIBEDIT)
+  pkg_check_modules(LIBEDIT IMPORTED_TARGET libedit)
+endif()
+if(SKEP_LIBEDIT AND LIBEDIT_FOUND)
+  target_link_libraries(skep PRIVATE PkgConfig::LIBEDIT)
+  target_compile_definitions(skep PRIVATE HAVE_LIBEDIT)
+else()
+  message(STATUS "Building without libedit: the prompt has no editing, history or completion")
+endif()

@@ -1,0 +1,148 @@
+#include "cli/console.h"
+
+#include "sql/cursor.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* In seconds. A log's lines of progress come at doubling intervals, up to the longest. */
+static const double FIRST_PROGRESS = 2;
+static const double TERMINAL_INTERVAL = 0.2;
+static const double LONGEST_LOG_INTERVAL = 120;
+
+struct Console {
+    Skep *skep;
+    const Options *options;
+    Printer *printer;
+    bool draws_progress; /* in place, on a terminal */
+    bool has_quit;
+
+    /* Of the running statement. */
+    GTimer *timer;
+    bool is_timed;
+    bool has_result;
+    uint64_t row_count;
+    double next_progress;
+    bool is_progress_drawn;
+};
+
+static void erase_progress(Console *console) {
+    if (console->is_progress_drawn)
+        fputs("\r\x1b[K", stderr);
+    console->is_progress_drawn = false;
+}
+
+static void show_progress(void *context, double fraction_done) {
+    Console *console = context;
+    double elapsed = g_timer_elapsed(console->timer, NULL);
+    if (elapsed < console->next_progress || (console->row_count > 0 && printer_is_terminal(console->printer)))
+        return;
+    int percent = (int)(100 * CLAMP(fraction_done, 0, 0.99));
+    if (console->draws_progress)
+        fprintf(stderr, "\r[%-20.*s] %2d%% %.0f s\x1b[K", percent / 5, "====================", percent, elapsed);
+    else
+        fprintf(stderr, "%d%% done after %.0f s\n", percent, elapsed);
+    console->is_progress_drawn = console->draws_progress;
+    console->next_progress =
+        elapsed + (console->draws_progress ? TERMINAL_INTERVAL : MIN(elapsed, LONGEST_LOG_INTERVAL));
+}
+
+static void show_notice(void *context, SkepNotice kind, const char *message) {
+    erase_progress(context);
+    fprintf(stderr, "%s%s\n", kind == SKEP_NOTICE_WARNING ? "warning: " : "", message);
+}
+
+static void begin_statement(void *context, const char *sql) {
+    Console *console = context;
+    Text text = text_of(sql);
+    size_t body = cursor_skip_blanks(text, 0);
+    console->is_timed = !cursor_sees_word(text, body, "set reset use add source quit exit");
+    console->has_quit = cursor_sees_word(text, body, "quit exit");
+    console->has_result = false;
+    console->row_count = 0;
+    console->next_progress = FIRST_PROGRESS;
+    if (console->options->is_verbose) {
+        /* Hive echoes among the results, where it would spoil any format but its own. */
+        FILE *stream = console->options->format ? stderr : stdout;
+        fprintf(stream, "%s\n", sql + body);
+        fflush(stream);
+    }
+    g_timer_start(console->timer);
+}
+
+static void end_statement(void *context, bool succeeded) {
+    Console *console = context;
+    erase_progress(console);
+    printer_abandon(console->printer);
+    console->has_quit &= succeeded;
+    double elapsed = g_timer_elapsed(console->timer, NULL);
+    bool is_timed = succeeded && console->is_timed && !console->options->is_silent;
+    if (is_timed && console->has_result)
+        fprintf(stderr, "%" PRIu64 " row%s in %.3f s\n", console->row_count, console->row_count == 1 ? "" : "s",
+                elapsed);
+    else if (is_timed)
+        fprintf(stderr, "done in %.3f s\n", elapsed);
+    console->is_timed = false;
+}
+
+static bool begin_result(void *context, SkepResult *result) {
+    Console *console = context;
+    const char *header = skep_get(console->skep, "hive.cli.print.header");
+    console->has_result = true;
+    return printer_begin(console->printer, result, header && g_ascii_strcasecmp(header, "true") == 0, result->error);
+}
+
+static bool print_rows(void *context, SkepResult *result) {
+    Console *console = context;
+    if (printer_is_terminal(console->printer))
+        erase_progress(console);
+    console->row_count += result->batch->rows;
+    return printer_rows(console->printer, result->batch, result->error);
+}
+
+static bool end_result(void *context, SkepResult *result) {
+    Console *console = context;
+    erase_progress(console);
+    return printer_end(console->printer, result->error);
+}
+
+Console *console_open(Skep *skep, const Options *options, bool is_interactive, Error *error) {
+    const PrinterFormat *format = options->format;
+    if (!format)
+        format = printer_find_format(is_interactive && !options->output ? "table" : "tsv", error);
+    Printer *printer =
+        printer_open(format, options->output, options->session.temp, session_runtime(skep)->memory, error);
+    if (!printer)
+        return NULL;
+    Console *console = g_new(Console, 1);
+    *console = (Console){.skep = skep, .options = options, .printer = printer, .timer = g_timer_new()};
+    console->draws_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    SkepHandler handler = {
+        .context = console,
+        .statement_begin = begin_statement,
+        .statement_end = end_statement,
+        .result_begin = begin_result,
+        .result_rows = print_rows,
+        .result_end = end_result,
+        .notice = show_notice,
+        .progress = options->is_silent ? NULL : show_progress,
+    };
+    skep_set_handler(skep, &handler);
+    return console;
+}
+
+bool console_commit(Console *console, Error *error) {
+    return printer_commit(console->printer, error);
+}
+
+void console_close(Console *console) {
+    skep_set_handler(console->skep, &(SkepHandler){0});
+    printer_close(console->printer);
+    g_timer_destroy(console->timer);
+    g_free(console);
+}
+
+bool console_has_quit(const Console *console) {
+    return console->has_quit;
+}

@@ -1,0 +1,164 @@
+#include "cli/options.h"
+
+#include "base/suggest.h"
+
+#include <getopt.h>
+
+static const char HELP[] =
+    "Usage: skep [-e SQL | -f FILE] [OPTION...]   run HiveQL; with neither, read it from the prompt\n"
+    "       skep generate ...                     write sample data; see skep generate --help\n"
+    "\n"
+    "  -e SQL                  run these statements\n"
+    "  -f FILE                 run this script\n"
+    "  -i FILE                 run this script first; may be repeated\n"
+    "  -d, --hivevar KEY=VALUE set a variable, for ${KEY}; also --define\n"
+    "  --hiveconf KEY=VALUE    as SET KEY=VALUE\n"
+    "  --database NAME         start in this database\n"
+    "\n"
+    "  --format FORMAT         tsv (the default), csv, json, table or xlsx\n"
+    "  --output FILE           write the results to FILE, whose extension gives the default format\n"
+    "  -S, --silent            show no timings and no progress\n"
+    "  -v, --verbose           show each statement before it runs\n"
+    "\n"
+    "  -n RANKS|auto           run on this many ranks of this machine; auto is one per core\n"
+    "  --memory SIZE           the limit for each rank, such as 512M or 4G\n"
+    "  --temp DIR              where rows spill when memory is short\n"
+    "  --warehouse DIR         where tables are stored; default $SKEP_WAREHOUSE, else ./warehouse\n"
+    "  --fs-root DIR           resolve absolute and hdfs:// paths under DIR\n"
+    "\n"
+    "  -h, --help              show this help\n"
+    "  --version               show the version\n";
+
+enum { HIVECONF = 256, DATABASE, FORMAT, OUTPUT, MEMORY, TEMP, WAREHOUSE, FS_ROOT, VERSION };
+
+static const struct option LONG_OPTIONS[] = {
+    {"hivevar", required_argument, NULL, 'd'},
+    {"define", required_argument, NULL, 'd'},
+    {"hiveconf", required_argument, NULL, HIVECONF},
+    {"database", required_argument, NULL, DATABASE},
+    {"format", required_argument, NULL, FORMAT},
+    {"output", required_argument, NULL, OUTPUT},
+    {"silent", no_argument, NULL, 'S'},
+    {"verbose", no_argument, NULL, 'v'},
+    {"memory", required_argument, NULL, MEMORY},
+    {"temp", required_argument, NULL, TEMP},
+    {"warehouse", required_argument, NULL, WAREHOUSE},
+    {"fs-root", required_argument, NULL, FS_ROOT},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},
+    {0},
+};
+
+static bool parse_memory(const char *text, size_t *bytes, Error *error) {
+    static const char UNITS[] = "kmgt";
+    char *suffix;
+    double size = g_ascii_strtod(text, &suffix);
+    const char *unit = *suffix ? strchr(UNITS, g_ascii_tolower(*suffix)) : NULL;
+    if (unit) {
+        size = ldexp(size, 10 * (int)(unit - UNITS + 1));
+        suffix += 1 + (g_ascii_tolower(suffix[1]) == 'i');
+    }
+    suffix += g_ascii_tolower(*suffix) == 'b';
+    if (*suffix || !(size >= 1 << 20 && size < 0x1p62))
+        return error_set(error, "--memory needs a size of at least 1M, not '%s'", text) ||
+               error_hint(error, "Write it as 512M or 4G.");
+    *bytes = (size_t)size;
+    return true;
+}
+
+static bool add_setting(Options *options, const char *prefix, const char *text, Pool *pool, Error *error) {
+    const char *sign = strchr(text, '=');
+    if (!sign || sign == text)
+        return error_set(error, "'%s' is not KEY=VALUE", text);
+    Setting setting = {pool_printf(pool, "%s%.*s", prefix, (int)(sign - text), text), sign + 1};
+    pool_append(pool, options->settings, options->setting_count, setting);
+    return true;
+}
+
+/* An empty path is most often a shell variable that was not set. */
+static bool set_name(const char **target, const char *option, const char *value, Error *error) {
+    *target = value;
+    return *value || error_set(error, "the value of %s is empty", option);
+}
+
+static bool apply(Options *options, int option, const char *value, Pool *pool, Error *error) {
+    switch (option) {
+    case 'e':
+    case 'f':
+        if (options->sql || options->script)
+            return error_set(error, "-e and -f can be given only once, and not together") ||
+                   error_hint(error, "Run other scripts first with -i.");
+        *(option == 'e' ? &options->sql : &options->script) = value;
+        return true;
+    case 'i':
+        pool_append(pool, options->init_scripts, options->init_count, value);
+        return true;
+    case 'd':
+    case HIVECONF:
+        return add_setting(options, option == 'd' ? "hivevar:" : "", value, pool, error);
+    case DATABASE:
+        return set_name(&options->database, "--database", value, error);
+    case FORMAT:
+        options->format = printer_find_format(value, error);
+        return options->format != NULL;
+    case OUTPUT:
+        return set_name(&options->output, "--output", value, error);
+    case MEMORY:
+        return parse_memory(value, &options->session.memory, error);
+    case TEMP:
+        return set_name(&options->session.temp, "--temp", value, error);
+    case WAREHOUSE:
+        return set_name(&options->session.warehouse, "--warehouse", value, error);
+    case FS_ROOT:
+        return set_name(&options->session.fs_root, "--fs-root", value, error);
+    case 'S':
+    case 'v':
+        *(option == 'S' ? &options->is_silent : &options->is_verbose) = true;
+        return true;
+    default:
+        options->answer = option == VERSION ? pool_printf(pool, "skep %s\n", skep_version()) : HELP;
+        return true;
+    }
+}
+
+static bool fail_unknown(const char *argument, Error *error) {
+    const char *name = argument + strspn(argument, "-");
+    g_autofree char *typed = g_strndup(name, strcspn(name, "="));
+    Suggestion suggestion = {.typed = typed};
+    for (const struct option *option = LONG_OPTIONS; option->name; option++)
+        suggestion_offer(&suggestion, option->name);
+    error_record(error, ERROR_GENERAL, "unknown option %s", argument);
+    return suggestion.best ? error_hint(error, "Did you mean --%s?", suggestion.best)
+                           : error_hint(error, "skep --help lists the options.");
+}
+
+static bool choose_format_by_extension(Options *options, Error *error) {
+    const char *dot = options->output && !options->format ? strrchr(options->output, '.') : NULL;
+    g_autofree char *extension = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    if (!g_strv_contains((const char *[]){"csv", "json", "xlsx", NULL}, extension))
+        return true;
+    options->format = printer_find_format(extension, error);
+    return options->format != NULL;
+}
+
+/* Hive takes its long options with one dash or two, as getopt_long_only() does. */
+bool options_parse(Options *options, char **arguments, Pool *pool, Error *error) {
+    *options = (Options){0};
+    int count = (int)g_strv_length(arguments);
+    for (;;) {
+        const char *argument = arguments[optind];
+        int option = getopt_long_only(count, arguments, "+:e:f:i:d:SvhH", LONG_OPTIONS, NULL);
+        if (option == -1)
+            break;
+        if (option == '?')
+            return fail_unknown(argument, error);
+        if (option == ':')
+            return error_set(error, "%s needs a value", argument);
+        if (!apply(options, option, optarg, pool, error))
+            return false;
+    }
+    if (optind < count)
+        return error_set(error, "unexpected argument '%s'", arguments[optind]) ||
+               error_hint(error, "Give a script with -f FILE, or statements with -e and quotes around them.");
+    return choose_format_by_extension(options, error);
+}

@@ -1,0 +1,12 @@
+option(SKEP_XLSX "Write --format xlsx, if libxlsxwriter is found" ON)
+if(SKEP_XLSX)
+  pkg_check_modules(XLSXWRITER IMPORTED_TARGET GLOBAL xlsxwriter)
+endif()
+
+if(SKEP_XLSX AND XLSXWRITER_FOUND)
+  skep_folder(report PkgConfig::XLSXWRITER)
+  target_compile_definitions(skep_report PRIVATE HAVE_XLSXWRITER)
+else()
+  skep_folder(report)
+  message(STATUS "Building without libxlsxwriter: --format xlsx is off")
+endif()
