@@ -281,6 +281,12 @@ Parsed parse_date(Text text, int64_t *days) {
     return parsed == PARSED_EXACT && time != 0 ? PARSED_INEXACT : parsed;
 }
 
+Parsed parse_time_of_day(Text text, int64_t *microseconds) {
+    Cursor cursor = cursor_of(text);
+    Parsed parsed = take_clock(&cursor, microseconds);
+    return cursor.at == cursor.end ? parsed : PARSED_INVALID;
+}
+
 Parsed parse_interval_months(Text text, int64_t *months) {
     Cursor cursor = cursor_of(text);
     bool is_negative = take_sign(&cursor);

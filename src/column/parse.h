@@ -42,6 +42,9 @@ Parsed parse_timestamp(Text text, int64_t *microseconds);
 /* The same forms. A time other than midnight is inexact. */
 Parsed parse_date(Text text, int64_t *days);
 
+/* The part of those forms after the date. */
+Parsed parse_time_of_day(Text text, int64_t *microseconds);
+
 /* `-1-6` is minus a year and six months. */
 Parsed parse_interval_months(Text text, int64_t *months);
 /* `2 03:04:05.6` is days, hours, minutes and seconds; a sign applies to the whole. */

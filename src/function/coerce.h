@@ -13,6 +13,9 @@ const Type *coerce_common_type(Pool *pool, const Type *a, const Type *b);
 /* The type in which `=` and `<` compare the two; NULL if they cannot be compared. */
 const Type *coerce_comparison_type(Pool *pool, const Type *a, const Type *b);
 
+/* Sets "cannot compare A with B". Returns false. */
+bool coerce_refuse_comparison(const Type *a, const Type *b, Pool *pool, Error *error);
+
 /* The narrowest DECIMAL that holds any value of an integer or DECIMAL type. */
 const Type *coerce_decimal_type(Pool *pool, const Type *type);
 
@@ -34,6 +37,9 @@ bool coerce_argument(Binding *binding, size_t index, char letter, Pool *pool, Er
 
 /* Casts the arguments `first`, `first + step`, ... to their common type, and returns it. VOID if there are none. */
 const Type *coerce_together(Binding *binding, size_t first, size_t step, Pool *pool, Error *error);
+
+/* One step of that: replaces `*common` by its common type with an argument, which stays as it is. */
+bool coerce_widen(const Binding *binding, size_t index, const Type **common, Pool *pool, Error *error);
 
 /* Sets "argument 2 of f must be WANTED, not int", with the usage as the hint. Returns false. */
 bool coerce_refuse(const Binding *binding, size_t index, const char *wanted, Pool *pool, Error *error);

@@ -59,6 +59,16 @@ typedef struct Generated {
 typedef bool TableKernel(Call *call, const Vector *arguments, size_t rows, Generated *result, Arena *arena,
                          Error *error);
 
+/* The calls that have no kernel, because they decide row by row which arguments to compute. */
+typedef enum Form {
+    FORM_KERNEL,
+    FORM_AND,
+    FORM_OR,
+    FORM_CASE, /* condition, result, ... [, otherwise] */
+    FORM_COALESCE,
+    FORM_LOWERED, /* stands for other calls: see expression/lower.h */
+} Form;
+
 /* A function resolved for the types of one call. Read-only once bind() has returned. */
 struct Binding {
     const Function *function;
@@ -80,6 +90,10 @@ struct Binding {
      * It is then also given NULL rows and rows whose result is not needed, and is run again without them if it fails.
      */
     bool is_cheap;
+    /* Set by a scalar bind() that has taken all it needs from this many final arguments, which are constant. The kernel
+     * does not get them, and they do not make the result NULL. */
+    size_t absorbed;
+    Form form;
 };
 
 typedef enum FunctionKind { FUNCTION_SCALAR, FUNCTION_AGGREGATE, FUNCTION_TABLE, FUNCTION_WINDOW } FunctionKind;

@@ -94,3 +94,17 @@ static inline void kernel_set_range(Vector *result, int64_t min, int64_t max) {
     result->range = (Range){min, max};
     result->has_range = true;
 }
+
+/* The bounds of an integer type; all of 64 bits for the other types of that layout. */
+Range kernel_type_range(const Type *type);
+
+/* A flag per row for the rows that are NULL in any of the vectors. NULL if none has `nulls`; may be a vector's own. */
+bool kernel_merge_nulls(const Vector *vectors, size_t count, size_t rows, uint8_t **nulls, Arena *arena, Error *error);
+
+/* Sets "the result of f is too large for int", with a hint. Returns false. */
+bool kernel_overflow(const Call *call, Error *error);
+
+/* Whether values lie inside `bounds`. */
+static inline bool range_within(Range range, Range bounds) {
+    return range.min >= bounds.min && range.max <= bounds.max;
+}
