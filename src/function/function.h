@@ -35,7 +35,8 @@ enum { MAX_SAVED_COLUMNS = 8 };
 /* An aggregate keeps a state per group, in one array. A state of zero bytes has seen no rows, and states may be moved
  * with memcpy(). What a state points to comes from `heap`, which is freed with the array.
  *
- * Row r belongs to state groups[r], or to state 0 if `groups` is NULL. Vectors may be coded. save() and finish() leave
+ * Row r belongs to state groups[r], or to state 0 if `groups` is NULL. Vectors may be coded, and those
+ * coming in have at most BATCH_ROWS rows. save() and finish() leave
  * the states usable, and allocate from `arena`; their strings may point into the heap. */
 typedef struct AggregateKernel {
     size_t state_size; /* a multiple of the state's alignment, which is at most 16 */
@@ -55,7 +56,7 @@ typedef struct Generated {
     Vector *columns;   /* one per field of the binding's result */
 } Generated;
 
-/* Arguments are flat. */
+/* Arguments and columns may be coded. */
 typedef bool TableKernel(Call *call, const Vector *arguments, size_t rows, Generated *result, Arena *arena,
                          Error *error);
 

@@ -16,6 +16,10 @@ void runtime_destroy(Runtime *runtime) {
     g_free(runtime);
 }
 
+size_t runtime_available(const Runtime *runtime) {
+    return memory_limit(runtime->memory) - memory_used(runtime->memory) + spill_resident_bytes(runtime->spill);
+}
+
 void runtime_notice(const Runtime *runtime, NoticeKind kind, const char *format, ...) {
     if (!runtime->notice || comm_rank(runtime->comm) > 0)
         return;

@@ -27,6 +27,9 @@ typedef struct Runtime {
 Runtime *runtime_create(Comm *comm, size_t memory_limit, const char *temp_folder);
 void runtime_destroy(Runtime *runtime);
 
+/* The part of the budget that is free, or would be if all spooled rows went to disk. */
+size_t runtime_available(const Runtime *runtime);
+
 /* Tells the user something. Does nothing on ranks other than 0. */
 void runtime_notice(const Runtime *runtime, NoticeKind kind, const char *format, ...) PRINTF(3, 4);
 

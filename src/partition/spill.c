@@ -16,7 +16,14 @@ struct Spill {
     uint64_t pages_on_disk;
     uint64_t bytes_written;
     GQueue resident;
+    size_t resident_bytes;
 };
+
+static void release(Spill *spill, Page *page) {
+    g_queue_unlink(&spill->resident, &page->link);
+    spill->resident_bytes -= memory_size(page->bytes);
+    memory_free(g_steal_pointer(&page->bytes));
+}
 
 static bool evict(Spill *spill, Page *page, Error *error) {
     if (spill->file < 0 && (spill->file = temporary_open(spill->folder, error)) < 0)
@@ -31,8 +38,7 @@ static bool evict(Spill *spill, Page *page, Error *error) {
     spill->file_size += page->size;
     spill->bytes_written += page->size;
     spill->pages_on_disk++;
-    g_queue_unlink(&spill->resident, &page->link);
-    memory_free(g_steal_pointer(&page->bytes));
+    release(spill, page);
     return true;
 }
 
@@ -69,6 +75,10 @@ const char *spill_folder(const Spill *spill) {
     return spill->folder;
 }
 
+size_t spill_resident_bytes(const Spill *spill) {
+    return spill->resident_bytes;
+}
+
 uint64_t spill_bytes_written(const Spill *spill) {
     return spill->bytes_written;
 }
@@ -84,6 +94,7 @@ Page *spill_create_page(Spill *spill, size_t capacity, Error *error) {
     Page *page = g_new(Page, 1);
     *page = (Page){.link.data = page, .bytes = bytes};
     g_queue_push_tail_link(&spill->resident, &page->link);
+    spill->resident_bytes += capacity;
     return page;
 }
 
@@ -91,8 +102,7 @@ void spill_destroy_page(Spill *spill, Page *page) {
     if (!page)
         return;
     if (page->bytes) {
-        g_queue_unlink(&spill->resident, &page->link);
-        memory_free(page->bytes);
+        release(spill, page);
     } else if (--spill->pages_on_disk == 0 && ftruncate(spill->file, 0) == 0) {
         spill->file_size = 0;
     }

@@ -18,6 +18,7 @@ Spill *spill_create(Runtime *runtime, const char *folder);
 void spill_destroy(Spill *spill);
 
 const char *spill_folder(const Spill *spill);
+size_t spill_resident_bytes(const Spill *spill);
 uint64_t spill_bytes_written(const Spill *spill);
 
 /* An empty, resident page with room for at least `capacity` bytes. */

@@ -19,6 +19,7 @@ struct SpoolReader {
     Spool *spool;
     ChunkDecoder *decoder;
     size_t next_page;
+    bool frees_pages;
     Page *pinned;
     char *copy; /* of a page on disk */
     const char *next;
@@ -172,8 +173,11 @@ void spool_reader_destroy(SpoolReader *reader) {
 
 static bool turn_page(SpoolReader *reader, Error *error) {
     Runtime *runtime = reader->spool->runtime;
-    Page *page = reader->spool->pages->pdata[reader->next_page++];
+    void **pages = reader->spool->pages->pdata;
     unpin(reader);
+    if (reader->frees_pages && reader->next_page > 0)
+        spill_destroy_page(runtime->spill, g_steal_pointer(&pages[reader->next_page - 1]));
+    Page *page = pages[reader->next_page++];
     if (page->bytes) {
         (reader->pinned = page)->pins++;
     } else if (!memory_reserve(runtime->memory, &reader->copy, page->size, error) ||
@@ -204,13 +208,32 @@ bool spool_reader_next(SpoolReader *reader, Batch *batch, Error *error) {
     return true;
 }
 
-bool spool_replay(Spool *spool, Sink *sink, Error *error) {
+static bool push_all(Spool *spool, bool frees_pages, Sink *sink, Error *error) {
     SpoolReader *reader = spool_reader_create(spool);
+    reader->frees_pages = frees_pages;
     bool ok = true;
     for (Batch batch; ok && !sink->is_full && (ok = spool_reader_next(reader, &batch, error)) && batch.rows > 0;)
         ok = sink->push(sink, &batch, error);
     spool_reader_destroy(reader);
     return ok;
+}
+
+bool spool_replay(Spool *spool, Sink *sink, Error *error) {
+    return push_all(spool, false, sink, error);
+}
+
+bool spool_consume(Spool *spool, Sink *sink, Error *error) {
+    bool ok = push_all(spool, true, sink, error);
+    spool_clear(spool);
+    return ok;
+}
+
+static bool append(Sink *sink, const Batch *batch, Error *error) {
+    return spool_append(((SpoolSink *)sink)->spool, batch, error);
+}
+
+SpoolSink spool_sink(Spool *spool) {
+    return (SpoolSink){{.push = append}, spool};
 }
 
 typedef struct Loader {
@@ -225,4 +248,68 @@ static bool load(Sink *sink, const Batch *batch, Error *error) {
 bool spool_load(Spool *spool, RowSet *set, Error *error) {
     row_set_expect(set, row_set_rows(set)->rows + spool->rows);
     return spool_replay(spool, &(Loader){{.push = load}, set}.sink, error);
+}
+
+/* Rank 0 asks each rank for one page after another. The answer is the page's size and row count, or zeros at the end;
+ * then rank 0 says whether it has room, and the bytes follow. */
+static bool ask(Comm *comm, size_t rank, bool wanted) {
+    comm_send(comm, rank, &wanted, sizeof wanted);
+    return wanted;
+}
+
+static bool is_asked(Comm *comm) {
+    bool wanted;
+    comm_receive(comm, 0, &wanted, sizeof wanted);
+    return wanted;
+}
+
+static bool serve_pages(Spool *spool, Error *error) {
+    Comm *comm = spool->runtime->comm;
+    SpoolReader *reader = spool_reader_create(spool);
+    bool ok = true;
+    while (is_asked(comm)) {
+        const Page *page = reader->next_page < spool->pages->len ? spool->pages->pdata[reader->next_page] : NULL;
+        ok = !page || turn_page(reader, error);
+        uint64_t shape[2] = {page && ok ? page->size : 0, page ? page->rows : 0};
+        comm_send(comm, 0, shape, sizeof shape);
+        if (shape[0] == 0 || !is_asked(comm))
+            break;
+        comm_send(comm, 0, reader->next, shape[0]);
+    }
+    spool_reader_destroy(reader);
+    return ok;
+}
+
+/* Sets `*broken` if the rank failed, so that no later rank's rows are passed off as following on. */
+static bool fetch_pages(Spool *spool, size_t rank, bool ok, bool *broken, Sink *sink, Error *error) {
+    Comm *comm = spool->runtime->comm;
+    while (ask(comm, rank, ok && !*broken && !sink->is_full)) {
+        uint64_t shape[2];
+        comm_receive(comm, rank, shape, sizeof shape);
+        *broken = shape[0] == 0 && shape[1] > 0;
+        if (shape[0] == 0)
+            break;
+        Page *page = spill_create_page(spool->runtime->spill, shape[0], error);
+        if (!ask(comm, rank, page != NULL) || !page)
+            return false;
+        comm_receive(comm, rank, page->bytes, page->size = shape[0]);
+        page->rows = shape[1];
+        spool_adopt(spool, page);
+        ok = spool_replay(spool, sink, error);
+        spool_clear(spool);
+    }
+    return ok;
+}
+
+bool spool_drain_to_root(Spool *spool, Sink *sink, Error *error) {
+    Comm *comm = spool->runtime->comm;
+    g_autofree uint64_t *rows = g_new(uint64_t, comm_size(comm));
+    comm_gather_all(comm, &spool->rows, sizeof *rows, rows);
+    bool ok = comm_rank(comm) == 0 || spool->rows == 0 || serve_pages(spool, error);
+    bool broken = false;
+    for (size_t rank = 1; comm_rank(comm) == 0 && rank < comm_size(comm); rank++)
+        if (rows[rank] > 0)
+            ok = fetch_pages(spool, rank, ok, &broken, sink, error);
+    spool_clear(spool);
+    return ok;
 }

@@ -27,12 +27,26 @@ size_t spool_width(const Spool *spool);
 
 /* Local. Pushes the rows in order, until the sink is full. */
 bool spool_replay(Spool *spool, Sink *sink, Error *error);
+/* The same, but frees the rows as it goes, and leaves the spool empty. */
+bool spool_consume(Spool *spool, Sink *sink, Error *error);
+
+typedef struct SpoolSink {
+    Sink sink;
+    Spool *spool;
+} SpoolSink;
+
+/* A sink that appends to `spool`. */
+SpoolSink spool_sink(Spool *spool);
 
 /* Local. Appends all the rows to `set`. */
 bool spool_load(Spool *spool, RowSet *set, Error *error);
 
 /* Collective. Replaces each rank's rows by all ranks' rows, in rank order. */
 bool spool_broadcast(Spool *spool, Error *error);
+
+/* Collective. Pushes the other ranks' rows, in rank order, into rank 0's `sink`, which holds a page of them at a time.
+ * Leaves the spools empty; rank 0's must be so already. The caller agrees on the result. */
+bool spool_drain_to_root(Spool *spool, Sink *sink, Error *error);
 
 typedef struct SpoolReader SpoolReader;
 
