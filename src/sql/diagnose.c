@@ -117,6 +117,28 @@ static bool explain_unsupported(Diagnosis *diagnosis) {
     return false;
 }
 
+static bool explain_habit(Diagnosis *diagnosis) {
+    const Parser *parser = diagnosis->parser;
+    Token rejected = diagnosis->rejected;
+    Token previous = parser->recent[1];
+    const char *hint = NULL;
+    if (rejected.kind == ':' && cursor_sees(parser->text, rejected.span.start, "::"))
+        hint = "Write CAST(value AS type).";
+    else if (rejected.kind == '/' && is_expected(parser, "a string") && !is_expected(parser, "CASE"))
+        hint = "Put a path in quotes.";
+    else if (rejected.kind == TOKEN_INTEGER && cursor_sees_word(parser->text, previous.span.start, "top"))
+        hint = "Put LIMIT at the end of the query.";
+    else if (rejected.kind == TOKEN_UNION && !is_expected(parser, "a name"))
+        hint = "Put parentheses around a part of a UNION that has its own ORDER BY or LIMIT.";
+    for (size_t i = 0; i <= 1 && !hint; i++) {
+        Span word = parser->recent[i].span;
+        if (parser->recent[i].kind == TOKEN_NAME && cursor_sees_word(parser->text, word.start, "order group sort") &&
+            try_repair(diagnosis, (Span){word.end, word.end}, " by"))
+            return report(diagnosis, word, unexpected(parser, parser->recent[i]), "Write BY after it.");
+    }
+    return hint && report(diagnosis, rejected.span, unexpected(parser, rejected), hint);
+}
+
 static bool explain_comma(Diagnosis *diagnosis) {
     const Parser *parser = diagnosis->parser;
     Token rejected = diagnosis->rejected;
@@ -202,10 +224,13 @@ static bool explain_reserved(Diagnosis *diagnosis) {
         return report(diagnosis, rejected.span, unexpected(parser, rejected), "A name takes backticks, not quotes.");
     if (!is_word(parser, rejected) || rejected.kind == TOKEN_NAME)
         return false;
-    /* As a name with no AS, nearly any word would get further; then only a whole parse is convincing. */
+    /* In `SELECT FROM t` it is the expression that is missing, though the next word would pass for an alias. */
+    size_t next = cursor_skip_blanks(parser->text, rejected.span.end);
+    bool opens_clause = cursor_sees_word(parser->text, rejected.span.start, "from where select union join having on") &&
+                        g_ascii_isalpha(cursor_peek(parser->text, next)) &&
+                        !cursor_sees_word(parser->text, next, "from as");
     size_t reach = try_repair(diagnosis, rejected.span, "x");
-    bool may_be_clause = cursor_sees_word(parser->text, rejected.span.start, "from where select union join having on");
-    if (!reach || (may_be_clause && reach != PARSED_WHOLE))
+    if (!reach || (opens_clause && (reach != PARSED_WHOLE || is_expected(parser, "CASE"))))
         return false;
     return report(
         diagnosis, rejected.span, unexpected(parser, rejected),
@@ -223,7 +248,13 @@ static bool explain_omission(Diagnosis *diagnosis) {
     Span place = {0};
     for (size_t i = 0; i <= 1 && parser->recent[i].kind && parser->recent[i + 1].kind; i++) {
         Span span = parser->recent[i].span;
+        if (i == 1 && token_find_keyword(parser_text(parser, span)))
+            break;
         for (size_t j = 0; j < G_N_ELEMENTS(OMISSIONS); j++) {
+            /* Anywhere else, END would pass for a name. */
+            if (strcmp(OMISSIONS[j][0], "end") == 0 &&
+                (i == 1 || !is_expected(parser, "END") || is_expected(parser, "a name")))
+                continue;
             size_t reach = try_repair(diagnosis, (Span){span.start, span.start},
                                       pool_printf(parser->pool, " %s ", OMISSIONS[j][0]));
             /* Between places that are as good, the start of a line is the likelier. */
@@ -257,38 +288,48 @@ static bool explain_parenthesis(Diagnosis *diagnosis) {
     return report(diagnosis, g_array_index(open, Span, open->len - 1), "this '(' is never closed", "Add a ')'.");
 }
 
+/* After any value these could come, and they are seldom what was meant. */
+static bool continues_value(const Parser *parser, const char *name) {
+    bool is_sign = !g_ascii_isalpha(name[0]) && !strchr(",);]", name[1]);
+    return is_expected(parser, "'*'") &&
+           (is_sign || g_ascii_islower(name[0]) || g_str_has_prefix(name, "LATE_") ||
+            cursor_sees_word(text_of(name), 0,
+                             "or is not in like rlike regexp between div over filter ignore respect"));
+}
+
+static const char *list_expected(const Parser *parser) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < parser->expected_count; i++) {
+        const char *name = parser->expected[i];
+        if (strcmp(name, "end of file") != 0 && !continues_value(parser, name))
+            g_ptr_array_add(names, (char *)name);
+    }
+    if (names->len == 0 || names->len > MAX_LISTED)
+        return NULL;
+    GString *list = g_string_new("Expected ");
+    for (size_t i = 0; i < names->len; i++)
+        g_string_append_printf(list, "%s%s", i == 0 ? "" : i + 1 < names->len ? ", " : " or ", (char *)names->pdata[i]);
+    return pool_adopt(parser->pool, g_string_free(g_string_append_c(list, '.'), false), g_free);
+}
+
 static const char *describe_expected(const Parser *parser) {
     if (is_expected(parser, "EXPLAIN") && is_expected(parser, "SELECT") && !is_expected(parser, "a name"))
         return "A statement starts with a word such as SELECT, CREATE, INSERT, SHOW or SET.";
     if (is_expected(parser, "CASE") && is_expected(parser, "a number"))
         return "An expression should come here.";
-    if (is_expected(parser, "THEN"))
-        return "THEN should come here.";
-    if (is_expected(parser, "ELSE"))
-        return "WHEN, ELSE or END should come here.";
     if (is_expected(parser, "a name") && !is_expected(parser, "WHERE") && !is_expected(parser, "'+'"))
         return is_expected(parser, "MAP") && parser->expected_count == 2 ? "A type should come here."
                                                                          : "A name should come here.";
-    if (is_expected(parser, "UNION") || is_expected(parser, "WHERE"))
-        return cursor_sees_word(parser->text, parser->recent[0].span.start, "from join left where group having order")
-                   ? "The order is SELECT, FROM, JOIN, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT."
-                   : NULL;
-    if (parser->recent[0].kind == TOKEN_UNION)
-        return "Put parentheses around a part of a UNION that has its own ORDER BY or LIMIT.";
-    if (parser->expected_count > MAX_LISTED)
-        return NULL;
-    GString *list = g_string_new("Expected ");
-    for (size_t i = 0; i < parser->expected_count; i++) {
-        const char *name = strcmp(parser->expected[i], "end of file") == 0 ? "the end" : parser->expected[i];
-        g_string_append_printf(list, "%s%s", i == 0 ? "" : i + 1 < parser->expected_count ? ", " : " or ", name);
-    }
-    return pool_adopt(parser->pool, g_string_free(g_string_append_c(list, '.'), false), g_free);
+    if ((is_expected(parser, "UNION") || is_expected(parser, "LIMIT") || is_expected(parser, "OFFSET")) &&
+        cursor_sees_word(parser->text, parser->recent[0].span.start, "from join left where group having order"))
+        return "The order is SELECT, FROM, JOIN, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT.";
+    return list_expected(parser);
 }
 
 void diagnose_syntax(const Parser *parser, int goal) {
     static bool (*const EXPLANATIONS[])(Diagnosis *) = {
-        explain_unsupported, explain_comma,    explain_semicolon, explain_spelling,
-        explain_parenthesis, explain_reserved, explain_omission,
+        explain_unsupported, explain_habit,       explain_comma,    explain_semicolon,
+        explain_spelling,    explain_parenthesis, explain_reserved, explain_omission,
     };
     Diagnosis diagnosis = {.parser = parser, .goal = goal, .rejected = parser->recent[0]};
     for (size_t i = 0; i < G_N_ELEMENTS(EXPLANATIONS); i++) {
