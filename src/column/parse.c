@@ -162,7 +162,9 @@ TEMPLATE double convert(const Numeral *numeral, bool is_float) {
             exponent < 0 ? (double)(int64_t)word / POWERS[-exponent] : (double)(int64_t)word * POWERS[exponent];
         return is_float ? (float)real : real;
     }
-    if (word != 0 && exponent <= 0 && exponent >= -27)
+    if (exponent == 0)
+        return is_float ? (float)word : (double)word;
+    if (word != 0 && exponent < 0 && exponent >= -27)
         return convert_fraction(word, (int)-exponent, is_float);
     return convert_long(numeral, is_float);
 }
