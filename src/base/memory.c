@@ -86,6 +86,10 @@ size_t memory_peak(const Memory *memory) {
     return memory->peak;
 }
 
+void memory_forget_peak(Memory *memory) {
+    memory->peak = memory->used;
+}
+
 uint64_t memory_serial(Memory *memory) {
     return ++memory->serials->serial;
 }

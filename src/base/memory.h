@@ -31,7 +31,9 @@ void memory_set_reclaimer(Memory *memory, Reclaimer *reclaim, void *context);
 
 size_t memory_limit(const Memory *memory);
 size_t memory_used(const Memory *memory);
+/* The most used since memory_forget_peak(). */
 size_t memory_peak(const Memory *memory);
+void memory_forget_peak(Memory *memory);
 
 /* A number that this budget has not given out before, and never 0. It tells objects apart across reuse of addresses. */
 uint64_t memory_serial(Memory *memory);

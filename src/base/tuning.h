@@ -1,4 +1,4 @@
-/* The sizes of buffers. Answers never depend on them. */
+/* The sizes of buffers, and other choices of method. Answers never depend on them. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,9 +7,12 @@
 /* No batch is ever longer. */
 enum { BATCH_ROWS = 2048 };
 
+typedef enum JoinMethod { JOIN_METHOD_AUTO, JOIN_METHOD_BROADCAST, JOIN_METHOD_PARTITIONED } JoinMethod;
+
 typedef struct Tuning {
     /* Shrinks every buffer to a few rows or bytes, so that small inputs take the paths meant for large ones. */
     bool tiny;
+    JoinMethod join_method;
 } Tuning;
 
 static inline size_t tuning_pick(Tuning tuning, size_t normal, size_t tiny) {

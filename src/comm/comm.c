@@ -13,6 +13,7 @@ struct Comm {
     size_t node_size;
     bool started_mpi;
     uint64_t bytes_sent;
+    unsigned collectives;
 };
 
 Comm *comm_alone(void) {
@@ -75,21 +76,34 @@ uint64_t comm_bytes_sent(const Comm *comm) {
     return comm->bytes_sent;
 }
 
-/* Opens every collective. False with one rank, when there is nothing to send. */
-static bool enter(const Comm *comm, UNUSED const char *collective) {
+unsigned comm_take_collectives(Comm *comm) {
+    unsigned collectives = comm->collectives;
+    comm->collectives = 0;
+    return collectives;
+}
+
+const char *comm_collective_name(Collective collective) {
+    static const char *const NAMES[] = {"MPI_Allreduce", "MPI_Scan", "MPI_Bcast", "MPI_Allgather", "MPI_Alltoallv"};
+    return NAMES[collective];
+}
+
+/* Opens every collective. False with one rank, when there is nothing to send. `kind` is COLLECTIVE_COUNT for a call
+ * that only keeps the ranks in step. */
+static bool enter(Comm *comm, Collective kind, UNUSED const char *function) {
     if (comm->size == 1)
         return false;
+    comm->collectives |= 1U << kind;
 #ifndef NDEBUG
-    unsigned marks[2] = {g_str_hash(collective), ~g_str_hash(collective)};
+    unsigned marks[2] = {g_str_hash(function), ~g_str_hash(function)};
     MPI_Allreduce(MPI_IN_PLACE, marks, 2, MPI_UNSIGNED, MPI_BOR, comm->world);
     if (marks[0] & marks[1])
-        g_error("rank %zu is in %s while another rank is in a different collective", comm->rank, collective);
+        g_error("rank %zu is in %s while another rank is in a different collective", comm->rank, function);
 #endif
     return true;
 }
 
 bool comm_all_ok(Comm *comm, bool ok, Error *error) {
-    if (!enter(comm, __func__))
+    if (!enter(comm, COLLECTIVE_COUNT, __func__))
         return ok;
     int first = (int)(ok ? comm->size : comm->rank);
     MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, comm->world);
@@ -108,34 +122,37 @@ static void reduce_words(Comm *comm, void *words, size_t count, MPI_Datatype typ
 void comm_reduce(Comm *comm, Reduction reduction, int64_t *values, size_t count) {
     MPI_Op operations[] = {
         [REDUCE_SUM] = MPI_SUM, [REDUCE_MIN] = MPI_MIN, [REDUCE_MAX] = MPI_MAX, [REDUCE_OR] = MPI_BOR};
-    if (enter(comm, __func__))
+    if (enter(comm, COLLECTIVE_ALLREDUCE, __func__))
         reduce_words(comm, values, count, MPI_INT64_T, operations[reduction]);
 }
 
 void comm_sum_reals(Comm *comm, double *values, size_t count) {
-    if (enter(comm, __func__))
+    if (enter(comm, COLLECTIVE_ALLREDUCE, __func__))
         reduce_words(comm, values, count, MPI_DOUBLE, MPI_SUM);
 }
 
 uint64_t comm_sum(Comm *comm, uint64_t value) {
-    if (enter(comm, __func__))
+    if (enter(comm, COLLECTIVE_ALLREDUCE, __func__))
         reduce_words(comm, &value, 1, MPI_UINT64_T, MPI_SUM);
     return value;
 }
 
 uint64_t comm_sum_before(Comm *comm, uint64_t value) {
     uint64_t through = value;
-    if (enter(comm, __func__))
+    if (enter(comm, COLLECTIVE_SCAN, __func__))
         MPI_Scan(&value, &through, 1, MPI_UINT64_T, MPI_SUM, comm->world);
     return through - value;
 }
 
 bool comm_any(Comm *comm, bool value) {
-    return comm_sum(comm, value) > 0;
+    uint64_t count = value;
+    if (enter(comm, COLLECTIVE_COUNT, __func__))
+        reduce_words(comm, &count, 1, MPI_UINT64_T, MPI_SUM);
+    return count > 0;
 }
 
 void comm_broadcast(Comm *comm, size_t root, void *bytes, size_t size) {
-    if (!enter(comm, __func__))
+    if (!enter(comm, COLLECTIVE_BCAST, __func__))
         return;
     for (size_t done = 0; done < size; done += PIECE_BYTES)
         MPI_Bcast((char *)bytes + done, (int)MIN(size - done, PIECE_BYTES), MPI_BYTE, (int)root, comm->world);
@@ -151,7 +168,7 @@ GBytes *comm_share(Comm *comm, GBytes *bytes) {
 }
 
 void comm_gather_all(Comm *comm, const void *mine, size_t size, void *all) {
-    if (enter(comm, __func__))
+    if (enter(comm, COLLECTIVE_ALLGATHER, __func__))
         MPI_Allgather(mine, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, comm->world);
     else
         memcpy(all, mine, size);
@@ -175,7 +192,7 @@ GPtrArray *comm_gather(Comm *comm, const void *bytes, size_t size) {
 }
 
 void comm_exchange_sizes(Comm *comm, const uint64_t *send_sizes, uint64_t *receive_sizes) {
-    if (enter(comm, __func__))
+    if (enter(comm, COLLECTIVE_COUNT, __func__))
         MPI_Alltoall(send_sizes, 1, MPI_UINT64_T, receive_sizes, 1, MPI_UINT64_T, comm->world);
     else
         receive_sizes[0] = send_sizes[0];
@@ -196,7 +213,7 @@ static int *lay_out(const Comm *comm, const uint64_t *sizes) {
 
 void comm_exchange(Comm *comm, const void *send, const uint64_t *send_sizes, void *receive,
                    const uint64_t *receive_sizes) {
-    if (!enter(comm, __func__)) {
+    if (!enter(comm, COLLECTIVE_ALLTOALLV, __func__)) {
         memcpy(receive, send, send_sizes[0]);
         return;
     }
@@ -220,7 +237,7 @@ void comm_receive(Comm *comm, size_t from, void *bytes, size_t size) {
 }
 
 void comm_idle(Comm *comm) {
-    if (!enter(comm, __func__))
+    if (!enter(comm, COLLECTIVE_COUNT, __func__))
         return;
     MPI_Request request;
     MPI_Ibarrier(comm->world, &request);

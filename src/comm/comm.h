@@ -63,3 +63,17 @@ void comm_idle(Comm *comm);
 
 /* The bytes that this rank has sent to others by exchange, broadcast and send. */
 uint64_t comm_bytes_sent(const Comm *comm);
+
+/* The MPI calls that carry data; comm_agree() is left out. */
+typedef enum Collective {
+    COLLECTIVE_ALLREDUCE,
+    COLLECTIVE_SCAN,
+    COLLECTIVE_BCAST,
+    COLLECTIVE_ALLGATHER,
+    COLLECTIVE_ALLTOALLV,
+    COLLECTIVE_COUNT
+} Collective;
+
+/* A bit for each that was used since the last call. */
+unsigned comm_take_collectives(Comm *comm);
+const char *comm_collective_name(Collective collective);

@@ -1,4 +1,4 @@
-/* Runs plans. Both functions are collective: on failure every rank returns false with the same error. */
+/* Runs plans. The functions are collective: on failure every rank fails with the same error. */
 #pragma once
 
 #include "partition/runtime.h"
@@ -9,3 +9,6 @@ bool exec_run(Runtime *runtime, const Environment *environment, const Plan *plan
 
 /* Streams the whole result, in order, into rank 0's `sink`, whose end_stage() is not called. Others may pass NULL. */
 bool exec_run_to_root(Runtime *runtime, const Environment *environment, const Plan *plan, Sink *sink, Error *error);
+
+/* Runs the plan, drops its rows, and returns the lines of EXPLAIN ANALYZE, or NULL. */
+const char *exec_analyze(Runtime *runtime, const Environment *environment, const Plan *plan, Pool *pool, Error *error);

@@ -5,6 +5,7 @@
  * are broadcast to them. */
 #include "exec/hot_keys.h"
 #include "exec/join_table.h"
+#include "exec/meter.h"
 #include "partition/partitions.h"
 
 enum { ALWAYS_BROADCAST_BYTES = 16 << 20 };
@@ -232,11 +233,13 @@ static bool run_broadcast(Join *join, Spool *right, const EarlyFilter *filters, 
 
 static bool should_broadcast(const Join *join, const Spool *right) {
     Comm *comm = join->executor->runtime->comm;
+    JoinMethod method = join->executor->runtime->tuning.join_method;
+    if (join->plan->join.key_count == 0 || method != JOIN_METHOD_AUTO)
+        return join->plan->join.key_count == 0 || method == JOIN_METHOD_BROADCAST;
     uint64_t bytes = comm_sum(comm, join_table_bytes(right));
     double copies = (double)comm_sum(comm, spool_rows(right)) * (double)(comm_size(comm) - 1);
     bool fits = !comm_any(comm, bytes > executor_share(join->executor));
-    return join->plan->join.key_count == 0 ||
-           (fits && (bytes <= ALWAYS_BROADCAST_BYTES || 2 * copies <= join->left.plan->estimated_rows));
+    return fits && (bytes <= ALWAYS_BROADCAST_BYTES || 2 * copies <= join->left.plan->estimated_rows);
 }
 
 bool join_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilter *filters, Error *error) {
@@ -251,6 +254,7 @@ bool join_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilte
     SpoolSink right = spool_sink(spool_for(&join, &join.right));
     bool ok = stage_run(executor, join.right.plan, &right.sink, NULL, error);
     bool broadcasts = ok && should_broadcast(&join, right.spool);
+    meter_note_method(executor, broadcasts ? "broadcast" : "partitioned");
     ok = ok &&
          (broadcasts ? run_broadcast(&join, right.spool, filters, error) : run_partitioned(&join, right.spool, error));
     if (ok && (!broadcasts || keeps_unmatched_right(plan)))

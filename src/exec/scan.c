@@ -1,5 +1,5 @@
 /* Reads a relation: each filter's columns for the rows that are left, and the other columns last. */
-#include "exec/stage.h"
+#include "exec/meter.h"
 #include "expression/evaluator.h"
 
 /* An early filter that drops too little is rested for more and more batches, up to this many. */
@@ -146,6 +146,7 @@ bool scan_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilte
                  .columns = pool_array(executor->pool, Vector, width)};
     plan_steps(&scan, filters);
     bool ok = stage_end(executor, sink, scan_all(&scan, sink, error), error);
+    meter_add(executor, MEASURE_BYTES_READ, source->bytes_read);
     if (ok && source->finish)
         source->finish(source);
     for (size_t i = 0; i < plan->scan.filter_count; i++)

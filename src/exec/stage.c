@@ -1,6 +1,7 @@
 #include "exec/stage.h"
 
 #include "exec/exec.h"
+#include "exec/meter.h"
 
 bool stage_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilter *filters, Error *error) {
     static Operator *const OPERATORS[] = {
@@ -9,7 +10,9 @@ bool stage_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilt
         [PLAN_AGGREGATE] = aggregate_run, [PLAN_JOIN] = join_run,     [PLAN_UNION] = union_run,
         [PLAN_SORT] = sort_run,           [PLAN_LIMIT] = limit_run,   [PLAN_WINDOW] = window_run,
     };
-    return OPERATORS[plan->kind](executor, plan, sink, filters, error);
+    Operator *run = OPERATORS[plan->kind];
+    return executor->meter ? meter_run(executor, run, plan, sink, filters, error)
+                           : run(executor, plan, sink, filters, error);
 }
 
 bool stage_end(Executor *executor, Sink *sink, bool ok, Error *error) {
@@ -37,7 +40,7 @@ Vector *call_arguments(const ColumnCall *call, const Batch *batch, Arena *arena,
 }
 
 bool exec_run(Runtime *runtime, const Environment *environment, const Plan *plan, Sink *sink, Error *error) {
-    Executor executor = {runtime, environment, pool_create()};
+    Executor executor = {runtime, environment, pool_create(), NULL};
     bool ok = stage_run(&executor, plan, sink, NULL, error);
     pool_destroy(executor.pool);
     return ok;

@@ -10,10 +10,13 @@
 #include "partition/runtime.h"
 #include "plan/plan.h"
 
+typedef struct Meter Meter;
+
 typedef struct Executor {
     Runtime *runtime;
     const Environment *environment;
-    Pool *pool; /* lasts as long as the query */
+    Pool *pool;   /* lasts as long as the query */
+    Meter *meter; /* may be NULL */
 } Executor;
 
 /* `filters` are over the node's output, and may be NULL. */
