@@ -40,6 +40,15 @@ void column_buffer_release(ColumnBuffer *column) {
     column->summaries = NULL;
 }
 
+void column_buffer_clear(ColumnBuffer *column) {
+    ColumnBuffer fresh = column_buffer_start(column->memory, column->type, column->block_rows);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (column->arrays[role].header.length > 0)
+            fresh.arrays[role].elements = g_steal_pointer(&column->arrays[role].elements);
+    column_buffer_release(column);
+    *column = fresh;
+}
+
 size_t column_buffer_size(const ColumnBuffer *column) {
     size_t size = column->dictionary_bytes;
     for (Role role = 0; role < ROLE_COUNT; role++)
@@ -100,6 +109,10 @@ static bool append_integers(Memory *memory, ArrayBuffer *array, const int64_t *i
 static bool append_measured(ColumnBuffer *column, Role role, const int64_t *integers, size_t count, Error *error) {
     Range range = integers_range(integers, NULL, count);
     return append_integers(column->memory, &column->arrays[role], integers, count, range, error);
+}
+
+static bool has_nulls(const ColumnBuffer *column) {
+    return column->arrays[ROLE_NULLS].header.length > 0;
 }
 
 static bool cover_with_nulls(ColumnBuffer *column, size_t rows, Error *error) {
@@ -212,7 +225,7 @@ static bool append_strings(ColumnBuffer *column, const Vector *vector, size_t co
 static bool abandon_dictionary(ColumnBuffer *column, Error *error) {
     ArrayBuffer *array = &column->arrays[ROLE_CODES];
     const ArrayBuffer *bits = &column->arrays[ROLE_NULLS];
-    if (bits->elements && !cover_with_nulls(column, column->rows, error))
+    if (has_nulls(column) && !cover_with_nulls(column, column->rows, error))
         return false;
     for (size_t first = 0; first < column->rows; first += BATCH_ROWS) {
         size_t count = MIN(column->rows - first, BATCH_ROWS);
@@ -220,7 +233,7 @@ static bool abandon_dictionary(ColumnBuffer *column, Error *error) {
         uint8_t nulls[BATCH_ROWS];
         Vector vector = {.codes = codes, .dictionary = text_set_dictionary(column->dictionary)};
         elements_to_codes(&array->header, array->elements + first * array->header.width, NULL, count, NULL, codes);
-        if (bits->elements && elements_to_flags((const uint8_t *)bits->elements + first / 8, 0, NULL, count, nulls))
+        if (has_nulls(column) && elements_to_flags((const uint8_t *)bits->elements + first / 8, 0, NULL, count, nulls))
             vector.nulls = nulls;
         if (!append_strings(column, &vector, count, error))
             return false;
@@ -322,7 +335,7 @@ static bool finish_dictionary(ColumnBuffer *column, Error *error) {
 
 bool column_buffer_finish(ColumnBuffer *column, Error *error) {
     if ((column->dictionary && !finish_dictionary(column, error)) ||
-        (column->arrays[ROLE_NULLS].elements && !cover_with_nulls(column, column->rows, error)))
+        (has_nulls(column) && !cover_with_nulls(column, column->rows, error)))
         return false;
     ArrayBuffer *high = &column->arrays[ROLE_HIGH];
     if (high->range.min == 0 && high->range.max == 0)

@@ -28,6 +28,9 @@ typedef struct ColumnBuffer {
 ColumnBuffer column_buffer_start(Memory *memory, const Type *type, size_t block_rows);
 void column_buffer_release(ColumnBuffer *column);
 
+/* Starts again with no rows, and keeps the memory of the arrays that had some. */
+void column_buffer_clear(ColumnBuffer *column);
+
 /* `rows` is at most BATCH_ROWS, and they all fall in one block. */
 bool column_buffer_append(ColumnBuffer *column, const Vector *vector, size_t rows, Error *error);
 bool column_buffer_finish(ColumnBuffer *column, Error *error);

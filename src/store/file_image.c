@@ -93,7 +93,6 @@ static bool create_file(Layouter *layouter, Error *error) {
            succeeds(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110), error) &&
            succeeds(H5Pset_small_data_block_size(access, 0), error) &&
            succeeds(H5Pset_link_phase_change(creation, COMPACT_LINKS, COMPACT_LINKS / 2), error) &&
-           succeeds(H5Pset_obj_track_times(creation, false), error) &&
            succeeds(layouter->file = H5Fcreate(layouter->contents->path, H5F_ACC_EXCL, creation, access), error) &&
            succeeds(H5Fset_dset_no_attrs_hint(layouter->file, true), error);
 }
@@ -108,19 +107,19 @@ static hid_t element_type(const ArrayHeader *array) {
     return types[array->width == sizeof(int64_t) ? ELEMENT_SIGNED : array->kind][__builtin_ctzll(array->width)];
 }
 
-static hid_t create_dataset(const Layouter *layouter, const char *name, const ArrayHeader *array, bool is_deflated,
+static hid_t create_dataset(const Layouter *layouter, const char *name, const ArrayHeader *array, hid_t creation,
                             Error *error) {
     SCOPED_ID space = H5Screate_simple(1, &(hsize_t){array->length}, NULL);
-    SCOPED_ID creation = H5Pcreate(H5P_DATASET_CREATE);
-    hid_t dataset = H5I_INVALID_HID;
-    if (succeeds(H5Pset_obj_track_times(creation, false), error) &&
-        (!is_deflated ||
-         (succeeds(H5Pset_chunk(creation, 1, &(hsize_t){array->page_length}), error) &&
-          succeeds(H5Pset_shuffle(creation), error) && succeeds(H5Pset_deflate(creation, COMPRESSION_LEVEL), error))))
-        succeeds(dataset =
-                     H5Dcreate2(layouter->file, name, element_type(array), space, H5P_DEFAULT, creation, H5P_DEFAULT),
-                 error);
+    hid_t dataset = H5Dcreate2(layouter->file, name, element_type(array), space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    succeeds(dataset, error);
     return dataset;
+}
+
+static hid_t create_deflated(const Layouter *layouter, const char *name, const ArrayHeader *array, Error *error) {
+    SCOPED_ID creation = H5Pcreate(H5P_DATASET_CREATE);
+    bool ok = succeeds(H5Pset_chunk(creation, 1, &(hsize_t){array->page_length}), error) &&
+              succeeds(H5Pset_shuffle(creation), error) && succeeds(H5Pset_deflate(creation, COMPRESSION_LEVEL), error);
+    return ok ? create_dataset(layouter, name, array, creation, error) : H5I_INVALID_HID;
 }
 
 static void add_to_index(Layouter *layouter, const void *bytes, size_t size) {
@@ -173,13 +172,15 @@ static bool write_deflated(Layouter *layouter, hid_t dataset, const ArrayBuffer 
 static bool create_datasets(Layouter *layouter, hid_t *datasets, Error *error) {
     const FileContents *contents = layouter->contents;
     for (size_t i = 0; i < contents->width; i++) {
-        const char *name = path_escape(layouter->pool, contents->fields[i].name);
+        const char *column = path_escape(layouter->pool, contents->fields[i].name);
         for (Role role = 0; role < ROLE_COUNT; role++, datasets++) {
             const ArrayHeader *array = &contents->columns[i].arrays[role].header;
             if (array->width == 0)
                 continue;
-            *datasets = create_dataset(layouter, pool_printf(layouter->pool, "%s%s", name, ROLE_SUFFIXES[role]), array,
-                                       contents->is_deflated && array->length > 0, error);
+            const char *name = pool_printf(layouter->pool, "%s%s", column, ROLE_SUFFIXES[role]);
+            *datasets = contents->is_deflated && array->length > 0
+                            ? create_deflated(layouter, name, array, error)
+                            : create_dataset(layouter, name, array, H5P_DEFAULT, error);
             if (*datasets < 0)
                 return false;
         }
@@ -241,7 +242,7 @@ static bool reserve_index(Layouter *layouter, Error *error) {
     /* The index itself may split a gap in two. */
     seal->size = layouter->index->len + (gaps->len + 1) * sizeof(Extent);
     ArrayHeader array = {sizeof(int64_t), ELEMENT_SIGNED, seal->size / sizeof(int64_t), 1};
-    SCOPED_ID dataset = create_dataset(layouter, ".index", &array, false, error);
+    SCOPED_ID dataset = create_dataset(layouter, ".index", &array, H5P_DEFAULT, error);
     return dataset >= 0 &&
            write_contiguous(dataset, &array, pool_allocate(layouter->pool, seal->size), &seal->offset, error);
 }

@@ -120,6 +120,10 @@ bool draft_append(Draft *draft, const Vector *columns, size_t rows, const int64_
     return true;
 }
 
+size_t draft_rows(const Draft *draft) {
+    return draft->rows;
+}
+
 size_t draft_size(const Draft *draft) {
     return draft->size;
 }
@@ -186,6 +190,13 @@ static bool store_image(FileWriter *writer, const Draft *draft, const char *path
     return lease_renew(writer->catalog->folder, lease_of(writer), error);
 }
 
+static void clear_draft(Draft *draft) {
+    for (size_t i = 0; i < draft->writer->width; i++)
+        column_buffer_clear(&draft->columns[i]);
+    draft->rows = draft->size = 0;
+    g_array_set_size(draft->runs, 0);
+}
+
 bool draft_write(Draft *draft, const char *before, GString *records, Error *error) {
     FileWriter *writer = draft->writer;
     for (size_t i = 0; i < writer->width; i++) {
@@ -213,6 +224,7 @@ bool draft_write(Draft *draft, const char *before, GString *records, Error *erro
     change_add_file(records, writer->table->id, draft->partition, &file, before);
     writer->rows += draft->rows;
     writer->bytes += draft->size;
+    clear_draft(draft);
     catalog_renew(writer->catalog);
     return true;
 }

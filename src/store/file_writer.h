@@ -20,12 +20,14 @@ void draft_destroy(Draft *draft);
 bool draft_append(Draft *draft, const Vector *columns, size_t rows, const int64_t *origins, uint64_t origin,
                   Error *error);
 
+size_t draft_rows(const Draft *draft);
 /* About the memory that its rows take. */
 size_t draft_size(const Draft *draft);
 /* Whether it has the rows for a good file. */
 bool draft_is_full(const Draft *draft);
 
-/* Writes the file, and appends its record to `records`: see change_add_file(). The draft can only be destroyed then. */
+/* Writes the file, and appends its record to `records`: see change_add_file(). The draft is then empty, and
+ * keeps its memory for the next rows. */
 bool draft_write(Draft *draft, const char *before, GString *records, Error *error);
 
 /* A file of the table below this size would gain from being merged with its neighbours. */

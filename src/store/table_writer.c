@@ -56,6 +56,7 @@ struct TableWriter {
     size_t target_total;
     Partitions *routed;                   /* once it is there, no more direct targets are taken on */
     int64_t direct_set[DIRECT_SET_WORDS]; /* a bit for the hash of each direct target's key */
+    int64_t hidden[HIDDEN_COLUMNS][BATCH_ROWS];
     GString *reports;
     /* On rank 0. */
     GHashTable *announced;
@@ -112,13 +113,19 @@ static bool add_new_targets(TableWriter *writer, const Batch *batch, const uint3
     return true;
 }
 
-static bool write_target(TableWriter *writer, Target *target, Error *error) {
+static bool write_draft(TableWriter *writer, Target *target, Error *error) {
     g_autoptr(GString) record = g_string_new(NULL);
     if (!draft_write(target->draft, NULL, record, error))
         return false;
     report(writer, 1 + target->from_rank, record);
-    g_clear_pointer(&target->draft, draft_destroy);
     return runtime_continues(writer->runtime, error);
+}
+
+/* Gives the draft's memory back too. */
+static bool write_target(TableWriter *writer, Target *target, Error *error) {
+    bool ok = draft_rows(target->draft) == 0 || write_draft(writer, target, error);
+    g_clear_pointer(&target->draft, draft_destroy);
+    return ok;
 }
 
 static bool write_all_targets(TableWriter *writer, Error *error) {
@@ -159,7 +166,8 @@ static bool append(TableWriter *writer, Target *target, const Batch *batch, Erro
     }
     return draft_append(target->draft, batch->columns + writer->dynamic_count, batch->rows,
                         hidden ? hidden[ORIGIN_COLUMN].integers : NULL, writer->origin, error) &&
-           (!draft_is_full(target->draft) || write_target(writer, target, error));
+           (!draft_is_full(target->draft) ||
+            (writer->dynamic_count == 0 ? write_draft : write_target)(writer, target, error));
 }
 
 static bool route(TableWriter *writer, const Batch *batch, Error *error) {
@@ -168,10 +176,17 @@ static bool route(TableWriter *writer, const Batch *batch, Error *error) {
         return false;
     memcpy(columns, batch->columns, batch->width * sizeof *columns);
     const uint64_t hidden[] = {[ORIGIN_COLUMN] = writer->origin, [RANK_COLUMN] = comm_rank(writer->runtime->comm)};
-    for (size_t i = 0; i < HIDDEN_COLUMNS; i++)
-        if (!vector_repeat(&columns[batch->width + i], type_of(TYPE_BIGINT), (Value){.integer = (int64_t)hidden[i]},
-                           batch->rows, &writer->arena, error))
-            return false;
+    for (size_t i = 0; i < HIDDEN_COLUMNS; i++) {
+        int64_t value = (int64_t)hidden[i];
+        if (writer->hidden[i][0] != value)
+            for (size_t row = 0; row < BATCH_ROWS; row++)
+                writer->hidden[i][row] = value;
+        columns[batch->width + i] = (Vector){.type = type_of(TYPE_BIGINT),
+                                             .integers = writer->hidden[i],
+                                             .range = {value, value},
+                                             .has_range = true,
+                                             .is_constant = true};
+    }
     return partitions_append_by_key(writer->routed, &(Batch){batch->rows, batch->width + HIDDEN_COLUMNS, columns},
                                     writer->dynamic_count, 0, error);
 }
