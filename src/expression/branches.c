@@ -73,8 +73,7 @@ static bool evaluate_connective(Scope *scope, Node *node, Vector *out, Error *er
 
 /* NULL counts as false here, so the operands of an AND can each narrow the mask in turn. */
 static bool narrow_to_true(Scope *scope, Node *node, Mask *open, Error *error) {
-    bool is_and =
-        node->expression->kind == EXPRESSION_CALL && node->call.binding->form == FORM_AND && node != scope->pivot;
+    bool is_and = node_is_and(node);
     for (size_t i = 0; i < (is_and ? node->count : 1) && open->count > 0; i++) {
         const Vector *truths = scope_evaluate_where(scope, is_and ? node->arguments[i] : node, *open, error);
         if (!truths)

@@ -50,7 +50,12 @@ static Node *find_dominator(const Node *node) {
     Node *dominator = NULL;
     for (size_t i = 0; i < node->count; i++) {
         Node *argument = node->arguments[i];
-        if (!is_constant(argument) && !(dominator = dominator ? common_dominator(dominator, argument) : argument))
+        if (is_constant(argument))
+            continue;
+        /* A CASE takes an AND apart, and never computes it whole. */
+        if (binding->form == FORM_CASE && node_is_and(argument))
+            argument = argument->dominator;
+        if (!(dominator = dominator ? common_dominator(dominator, argument) : argument))
             return NULL;
     }
     return dominator;

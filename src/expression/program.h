@@ -37,5 +37,9 @@ struct Node {
     bool avoids_unused; /* it has failed on a row that did not need it */
 };
 
+static inline bool node_is_and(const Node *node) {
+    return node->call.binding && node->call.binding->form == FORM_AND;
+}
+
 /* The node of each expression. All belong to the builder's pool. */
 Node **program_compile(const Builder *builder, const Expression *const *expressions, size_t count);
