@@ -23,6 +23,8 @@ static const char CHANNEL_VARIABLE[] = "SKEP_PARENT";
 static const char *const LAUNCHER_SETTINGS[][2] = {
     {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
     {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
+    {"HWLOC_COMPONENTS", "-pci,-linuxio,-opencl,-gl,-cuda,-nvml,-rsmi,-levelzero"},
+    {"PMIX_MCA_gds", "hash"},
     {"OMPI_MCA_pml", "ob1"},
     {"OMPI_MCA_btl", "self,vader"},
     {"OMPI_MCA_ras", "^slurm,tm,lsf,gridengine"},

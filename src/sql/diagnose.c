@@ -292,7 +292,8 @@ static bool explain_parenthesis(Diagnosis *diagnosis) {
 static bool continues_value(const Parser *parser, const char *name) {
     bool is_sign = !g_ascii_isalpha(name[0]) && !strchr(",);]", name[1]);
     return is_expected(parser, "'*'") &&
-           (is_sign || g_ascii_islower(name[0]) || g_str_has_prefix(name, "LATE_") ||
+           (is_sign || (strcmp(name, "AND") == 0 && is_expected(parser, "OR")) || g_ascii_islower(name[0]) ||
+            g_str_has_prefix(name, "LATE_") ||
             cursor_sees_word(text_of(name), 0,
                              "or is not in like rlike regexp between div over filter ignore respect"));
 }
