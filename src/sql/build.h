@@ -16,8 +16,8 @@ AstExpression *literal_number(Parser *parser, Span span);
 AstExpression *literal_moment(Parser *parser, Span span, TypeId type, Span string);
 /* `amount` is a number, perhaps with its sign, or a string. `last_unit` is empty unless there was a TO. */
 AstExpression *literal_interval(Parser *parser, Span span, Span amount, Span unit, Span last_unit);
-/* An interval of one `unit`. */
-AstExpression *literal_unit(Parser *parser, Span unit);
+/* An interval of one of the unit that `span` names. */
+AstExpression *literal_unit(Parser *parser, Span span);
 bool literal_sees_unit(Text text, size_t offset);
 
 /* build_expression.c */
