@@ -42,6 +42,12 @@ static inline void *arena_allocate(Arena *arena, size_t size, Error *error) {
     return bytes ? bytes + (-(uintptr_t)bytes & 15) : NULL;
 }
 
+/* Aligned working room, which the arena's next piece reuses. */
+static inline void *arena_scratch(Arena *arena, size_t size, Error *error) {
+    char *bytes = arena_reserve(arena, size + 15, error);
+    return bytes ? bytes + (-(uintptr_t)bytes & 15) : NULL;
+}
+
 void *arena_allocate_zeroed(Arena *arena, size_t size, Error *error);
 
 /* Takes back every piece, and keeps the newest block for reuse. */

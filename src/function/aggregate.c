@@ -1,5 +1,7 @@
 #include "function/aggregate.h"
 
+#include <glib.h>
+
 const uint8_t *aggregate_nulls(const Vector *vectors, size_t count, size_t rows, uint8_t buffer[BATCH_ROWS]) {
     const uint8_t *nulls = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -23,6 +25,12 @@ const int64_t *aggregate_keys(const Vector *vector, size_t rows, int64_t buffer[
         return vector->integers;
     convert_to_keys(vector->reals, rows, buffer);
     return buffer;
+}
+
+double aggregate_correlation(double xy, double xx, double yy) {
+    /* One root rounds less than two, so that a perfect fit gives exactly 1. */
+    double correlation = xy / (isnormal(xx * yy) ? sqrt(xx * yy) : sqrt(xx) * sqrt(yy));
+    return CLAMP(correlation, -1, 1);
 }
 
 bool aggregate_bind(Binding *binding, const AggregateKernel *kernel, const Type *saved, const Type *result) {
@@ -51,6 +59,37 @@ FINISH(aggregate_save_words) {
         int64_t *column = result[i].integers;
         for (size_t row = 0; row < count; row++)
             memcpy(&column[row], (const int64_t *)states + row * words + i, sizeof(int64_t));
+    }
+    return true;
+}
+
+bool gathered_grow(Gathered *gathered, size_t extra, Arena *heap, Error *error) {
+    size_t capacity = MAX(MAX(gathered->size + extra, 2 * gathered->capacity), 32);
+    char *bytes = arena_allocate(heap, capacity, error);
+    if (!bytes)
+        return false;
+    text_copy(bytes, (Text){gathered->bytes, gathered->size});
+    gathered->bytes = bytes;
+    gathered->capacity = capacity;
+    return true;
+}
+
+FINISH(gathered_save) {
+    if (!vector_allocate(result, call->binding->saved_types[0], count, arena, error))
+        return false;
+    for (size_t row = 0; row < count; row++) {
+        const Gathered *gathered = (const Gathered *)((char *)states + row * call->binding->aggregate->state_size);
+        result->texts[row] = (Text){gathered->bytes, gathered->size};
+    }
+    return true;
+}
+
+UPDATE(gathered_merge) {
+    for (size_t row = 0; row < rows; row++) {
+        Text saved = vector_text(arguments, row);
+        if (!gathered_append(aggregate_state(states, sizeof(Gathered), groups, row, rows), saved.data, saved.length,
+                             heap, error))
+            return false;
     }
     return true;
 }

@@ -44,6 +44,9 @@ const uint8_t *aggregate_nulls(const Vector *vectors, size_t count, size_t rows,
 /* Integers that order and equate as the rows do: the vector's own, or its doubles' keys in `buffer`. */
 const int64_t *aggregate_keys(const Vector *vector, size_t rows, int64_t buffer[BATCH_ROWS]);
 
+/* From the sums of products and of squares about the means. */
+double aggregate_correlation(double xy, double xx, double yy);
+
 /* Binds a kernel whose states are saved as one column. */
 bool aggregate_bind(Binding *binding, const AggregateKernel *kernel, const Type *saved, const Type *result);
 
@@ -73,3 +76,34 @@ TEMPLATE bool aggregate_merge_words(Absorb *absorb, size_t size, void *states, c
 
 /* For states that are also built in plain bytes. */
 #define STATE_OF_WORDS __attribute__((may_alias))
+
+/* Bytes that a state gathers. Growing leaves the old bytes where they were, so a Text of them stays valid. */
+typedef struct Gathered {
+    char *bytes; /* aligned to 16 */
+    size_t size;
+    size_t capacity;
+} Gathered;
+
+bool gathered_grow(Gathered *gathered, size_t extra, Arena *heap, Error *error);
+
+/* Room for `extra` more bytes. The caller adds to `size`. */
+static inline char *gathered_room(Gathered *gathered, size_t extra, Arena *heap, Error *error) {
+    return LIKELY(gathered->size + extra <= gathered->capacity) || gathered_grow(gathered, extra, heap, error)
+               ? gathered->bytes + gathered->size
+               : NULL;
+}
+
+static inline bool gathered_append(Gathered *gathered, const void *bytes, size_t size, Arena *heap, Error *error) {
+    if (size == 0)
+        return true;
+    char *out = gathered_room(gathered, size, heap, error);
+    if (!out)
+        return false;
+    memcpy(out, bytes, size);
+    gathered->size += size;
+    return true;
+}
+
+/* For a state that starts with a Gathered, and is saved as its bytes. Merging appends them. */
+FINISH(gathered_save);
+UPDATE(gathered_merge);

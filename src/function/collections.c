@@ -2,6 +2,7 @@
 #include "function/collections.h"
 
 #include "base/suggest.h"
+#include "function/constants.h"
 #include "function/writer.h"
 
 /* Reading an item as this type gives its bytes, whatever it is. */
@@ -9,15 +10,6 @@ static const Type BYTES = {.id = TYPE_BINARY};
 
 static const Type *member_type(const Vector *vector, size_t index) {
     return vector->type->fields[index].type;
-}
-
-/* The bytes that `*value` would have as an item. */
-static inline Text item_bytes(const Type *type, Value *value) {
-    if (type_layout(type) == LAYOUT_TEXT)
-        return value->text;
-    if (type_layout(type) == LAYOUT_REAL)
-        value->real = real_from_key(real_to_key(value->real));
-    return (Text){(const char *)value, type_width(type)};
 }
 
 static inline Value item_at(Text packed, uint64_t index, const Type *type) {
@@ -29,7 +21,7 @@ static inline Value item_at(Text packed, uint64_t index, const Type *type) {
 /* Advances `rest` past the first of every `step` items that equals the row of `wanted`. */
 static inline bool seek(Text *rest, size_t step, const Vector *wanted, size_t row) {
     Value value = vector_get(wanted, row);
-    Text bytes = item_bytes(wanted->type, &value);
+    Text bytes = collections_item_bytes(wanted->type, &value);
     while (rest->length > 0) {
         Value item = nested_next(rest, &BYTES);
         if (!item.is_null && text_equal(item.text, bytes))
@@ -84,9 +76,7 @@ static BIND(bind_index) {
 
 /* `index` gets the field's place. */
 static bool find_field(Binding *binding, size_t argument, const Type *type, size_t *index, Pool *pool, Error *error) {
-    const Value *given = coerce_argument(binding, argument, 's', pool, error)
-                             ? coerce_require_constant(binding, argument, pool, error)
-                             : NULL;
+    const Value *given = constants_read(binding, argument, 's', pool, error);
     if (!given)
         return false;
     Suggestion suggestion = {.typed = given->is_null ? "NULL" : pool_copy(pool, given->text.data, given->text.length)};

@@ -8,3 +8,12 @@ bool collections_bind_result(Binding *binding, const Type *type, Error *error);
 
 /* Leaves one entry per key in a packed map: in the place of its first, with the value of its last. */
 bool collections_merge_keys(Text *map, Arena *arena, Error *error);
+
+/* The bytes that `*value` would have as an item. */
+static inline Text collections_item_bytes(const Type *type, Value *value) {
+    if (type_layout(type) == LAYOUT_TEXT)
+        return value->text;
+    if (type_layout(type) == LAYOUT_REAL)
+        value->real = real_from_key(real_to_key(value->real));
+    return (Text){(const char *)value, type_width(type)};
+}

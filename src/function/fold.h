@@ -15,7 +15,7 @@ enum {
     FOLD_RUN_ROWS = 24,   /* the mean run that pays for a mispredicted branch */
     FOLD_FEW_GROUPS = 48,
     FOLD_LANES = 4,
-    FOLD_LARGEST_STATE = 32,
+    FOLD_LARGEST_STATE = 64,
     FOLD_CACHED_BYTES = 1 << 18,
 };
 

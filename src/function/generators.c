@@ -3,6 +3,7 @@
 
 #include "column/nested.h"
 #include "column/text_set.h"
+#include "function/constants.h"
 
 #include <glib.h>
 
@@ -242,13 +243,10 @@ static TABLE_KERNEL(stack) {
 
 static BIND(bind_stack) {
     enum { MOST_ROWS = 10000 };
-    const Value *given =
-        coerce_argument(binding, 0, 'i', pool, error) ? coerce_require_constant(binding, 0, pool, error) : NULL;
-    if (!given)
+    int64_t given = 1;
+    if (!constants_read_integer(binding, 0, 1, MOST_ROWS, &given, pool, error))
         return false;
-    if (given->is_null || given->integer < 1 || given->integer > MOST_ROWS)
-        return error_set(error, "the number of rows for stack() must be from 1 to %d", MOST_ROWS);
-    size_t height = (size_t)given->integer;
+    size_t height = (size_t)given;
     size_t width = (binding->count - 1 + height - 1) / height;
     Field *fields = pool_array(pool, Field, width);
     for (size_t i = 0; i < width; i++) {

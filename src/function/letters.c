@@ -239,11 +239,9 @@ static bool distance_by_table(Text shorter, Text longer, int64_t *result, Arena 
     if (count * characters_count(longer) > MOST_CELLS)
         return error_set(error, "levenshtein() is limited to strings whose lengths multiply to 100 million") ||
                error_hint(error, "Compare their starts, with substr().");
-    /* Never committed, so that the next row uses the same room. */
-    char *room = arena_reserve(arena, (2 * count + 2) * sizeof(uint32_t), error);
-    if (!room)
+    uint32_t *distances = arena_scratch(arena, (2 * count + 1) * sizeof *distances, error);
+    if (!distances)
         return false;
-    uint32_t *distances = (uint32_t *)(room + (-(uintptr_t)room & 3));
     gunichar *characters = distances + count + 1;
     distances[0] = 0;
     for (uint32_t i = 0; i < count; i++) {

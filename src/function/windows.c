@@ -1,4 +1,5 @@
 /* The types of the window functions. The window operator computes them. */
+#include "function/constants.h"
 #include "function/kernel.h"
 
 static BIND(bind_rank) {
@@ -9,24 +10,12 @@ static BIND(bind_rank) {
 
 static BIND(bind_ntile) {
     binding->result = type_of(TYPE_INT);
-    const Value *buckets =
-        coerce_arguments(binding, "i", pool, error) ? coerce_require_constant(binding, 0, pool, error) : NULL;
-    if (!buckets)
-        return false;
-    return (!buckets->is_null && buckets->integer > 0) || error_set(error, "ntile() needs at least 1 bucket");
+    return constants_read_integer(binding, 0, 1, INT64_MAX, &(int64_t){0}, pool, error);
 }
 
 static BIND(bind_shift) {
-    if (!coerce_argument(binding, 1, 'i', pool, error))
+    if (!constants_read_integer(binding, 1, 0, INT64_MAX, &(int64_t){0}, pool, error))
         return false;
-    if (binding->count > 1) {
-        const Value *offset = coerce_require_constant(binding, 1, pool, error);
-        if (!offset)
-            return false;
-        if (offset->is_null || offset->integer < 0)
-            return error_set(error, "the offset of %s() must be 0 or more", binding->function->name) ||
-                   error_hint(error, "lag() looks back and lead() looks ahead.");
-    }
     if (binding->count < 3 || binding->arguments[0]->id == TYPE_VOID)
         return (binding->result = coerce_together(binding, 0, 2, pool, error)) != NULL;
     /* As in Hive, the default takes the value's type. */
@@ -38,8 +27,7 @@ static BIND(bind_shift) {
 
 static BIND(bind_frame_end) {
     binding->result = binding->arguments[0];
-    return binding->count < 2 ||
-           (coerce_argument(binding, 1, 'b', pool, error) && coerce_require_constant(binding, 1, pool, error));
+    return binding->count < 2 || constants_read(binding, 1, 'b', pool, error);
 }
 
 #define WINDOW(function) (&(const WindowFunction){function})
