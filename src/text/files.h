@@ -7,9 +7,18 @@
 typedef struct TextFile {
     const char *path;
     uint64_t size;          /* nothing past it is read, even if the file has grown since */
-    uint64_t start;         /* 0, or the offset of the first record to read */
+    uint64_t start;         /* 0, or the offset of the first record to read; for gzip, in the unpacked bytes */
     const Value *constants; /* the values of the scan's last `constant_width` columns */
 } TextFile;
+
+/* The first byte on disk that counts as work to share out. A gzip file's `start` may lie beyond its size. */
+static inline uint64_t text_file_origin(const TextFile *file) {
+    return file->start < file->size ? file->start : 0;
+}
+
+static inline uint64_t text_file_weight(const TextFile *file) {
+    return file->size - text_file_origin(file);
+}
 
 typedef struct TextFiles {
     size_t count;

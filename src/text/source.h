@@ -18,3 +18,15 @@ typedef struct TextScan {
 /* Collective, with the same `scan` on every rank. The struct is copied; what it points to must outlive the source.
  * On failure every rank returns NULL with the same error. */
 Source *text_source_open(Runtime *runtime, const TextScan *scan, Error *error);
+
+/* In bytes of the files, each counted from its origin. A file that is not plain text lies wholly in one slice. */
+typedef struct Slice {
+    uint64_t from;
+    uint64_t to;
+} Slice;
+
+typedef struct Kernels Kernels;
+
+/* Local. The same for a slice whose ends slices.h has settled, with a given build of the kernels. */
+Source *text_source_open_slice(Runtime *runtime, const TextScan *scan, Slice slice, const Kernels *kernels,
+                               Error *error);

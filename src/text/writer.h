@@ -19,3 +19,6 @@ bool text_writer_header(TextWriter *writer, Text *out, Error *error);
 
 /* A line for each row, from the batch's first `width` columns. A value that the format cannot hold is an error. */
 bool text_writer_rows(TextWriter *writer, const Batch *batch, Text *out, Error *error);
+
+/* What a file ends with: as many empty lines as its table skips there. */
+bool text_writer_footer(TextWriter *writer, Text *out, Error *error);
