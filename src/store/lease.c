@@ -114,10 +114,19 @@ static bool renewed_at(const char *warehouse, const Lease *lease, time_t *when) 
     return true;
 }
 
+/* A killed process stays a zombie until it is waited for, which in a container may be never. */
+static bool is_dead(uint64_t process) {
+    if (kill((pid_t)process, 0) != 0 && errno == ESRCH)
+        return true;
+    g_autofree char *path = g_strdup_printf("/proc/%" PRIu64 "/status", process);
+    g_autofree char *status = NULL;
+    return g_file_get_contents(path, &status, NULL, NULL) && strstr(status, "\nState:\tZ");
+}
+
 /* The time of `own` may be behind, which errs towards keeping a lease. */
 static bool has_lapsed(const char *warehouse, const Lease *lease, const Lease *own) {
     bool is_near = own->host != 0 && lease->host == own->host;
-    if (is_near && kill((pid_t)lease->process, 0) != 0 && errno == ESRCH)
+    if (is_near && is_dead(lease->process))
         return true;
     time_t then;
     time_t now;

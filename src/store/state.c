@@ -96,7 +96,7 @@ TableState *state_make_table(uint64_t id, const TableDefinition *definition) {
                           .ranges = g_array_new(false, false, sizeof(Range))};
     define(table, definition);
     if (definition->partition_width == 0)
-        state_put_partition(table, &(Partition){.name = ""});
+        state_put_partition(table, &(Partition){.name = "", .values = &VALUE_NULL});
     settle_table(table);
     return table;
 }

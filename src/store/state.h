@@ -56,7 +56,8 @@ static inline const TableState *state_of(const Table *table) {
 
 /* A table that is in no state. It has no rows, and one partition if it has no partition columns. */
 TableState *state_make_table(uint64_t id, const TableDefinition *definition);
-void state_free_table(void *table);
+/* Takes a TableState, in the form that containers call. */
+void state_free_table(void *pointer);
 
 void state_put_database(State *state, const Database *database);
 void state_drop_database(State *state, const char *name);

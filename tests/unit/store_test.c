@@ -55,7 +55,11 @@ static void remove_folder(char **folder) {
     g_free(*folder);
 }
 
-#define SCRATCH_FOLDER(name) __attribute__((cleanup(remove_folder))) char *name = g_dir_make_tmp("skep-XXXXXX", NULL)
+#define SCRATCH __attribute__((cleanup(remove_folder)))
+
+static char *make_folder(void) {
+    return g_dir_make_tmp("skep-XXXXXX", NULL);
+}
 
 static Transaction *begin(Job *job) {
     return transaction_begin(job->catalog, (Provenance){0});
@@ -224,7 +228,7 @@ static Transaction *creating_narrow(Job *job) {
 
 static void columns_read_back(void) {
     for (int variant = 0; variant < 4; variant++) {
-        SCRATCH_FOLDER(folder);
+        SCRATCH char *folder = make_folder();
         bool tiny = variant % 2;
         Job *job = job_start(folder, tiny);
         create_wide(job, variant / 2 ? "zlib" : "none");
@@ -239,7 +243,7 @@ static void columns_read_back(void) {
 }
 
 static void bounds_skip_blocks(void) {
-    SCRATCH_FOLDER(folder);
+    SCRATCH char *folder = make_folder();
     Job *job = job_start(folder, false);
     MUST(commit(job, creating_narrow(job)));
     MUST(commit(job, inserting(job, 0, 100000, false)));
@@ -260,7 +264,7 @@ static void flip(FILE *file, long offset) {
 
 static void a_flip_in_any_byte_is_reported(void) {
     for (int deflated = 0; deflated < 2; deflated++) {
-        SCRATCH_FOLDER(folder);
+        SCRATCH char *folder = make_folder();
         Job *job = job_start(folder, false);
         create_wide(job, deflated ? "zlib" : "none");
         MUST(commit(job, inserting(job, 90000, 90020, false)));
@@ -285,7 +289,7 @@ static void expect_conflict(Job *job, Transaction *transaction) {
 }
 
 static void races_follow_the_rules(void) {
-    SCRATCH_FOLDER(folder);
+    SCRATCH char *folder = make_folder();
     Job *job = job_start(folder, false);
     Job *other = job_start(folder, false);
     Transaction *late = creating_narrow(job);
@@ -329,7 +333,7 @@ static void races_follow_the_rules(void) {
 }
 
 static void a_snapshot_keeps_its_files(void) {
-    SCRATCH_FOLDER(folder);
+    SCRATCH char *folder = make_folder();
     Job *job = job_start(folder, false);
     MUST(commit(job, creating_narrow(job)));
     MUST(commit(job, inserting(job, 0, 10, false)));
@@ -344,7 +348,7 @@ static void a_snapshot_keeps_its_files(void) {
 }
 
 static void origins_survive_merging(void) {
-    SCRATCH_FOLDER(folder);
+    SCRATCH char *folder = make_folder();
     Job *job = job_start(folder, true);
     MUST(commit(job, creating_narrow(job)));
     uint64_t ids[6];
