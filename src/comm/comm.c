@@ -1,7 +1,10 @@
 #include "comm/comm.h"
 
 #include <mpi.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <string.h>
+#include <sys/socket.h>
 
 /* MPI's counts are ints, so longer messages go in pieces. */
 enum { PIECE_BYTES = 1 << 30, PIECE_WORDS = PIECE_BYTES / 8 };
@@ -39,10 +42,19 @@ static Comm *duplicate(MPI_Comm original) {
     return comm;
 }
 
+/* PMIx ends with two small messages to the launcher, and Nagle's rule would hold the second back for 40 ms. Its socket
+ * is among the first descriptors; the call fails harmlessly on other files. */
+static void hurry_launcher_socket(void) {
+    enum { EARLY_DESCRIPTORS = 64 };
+    for (int descriptor = 3; descriptor < EARLY_DESCRIPTORS; descriptor++)
+        setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+}
+
 Comm *comm_start(void) {
     if (!g_getenv("OMPI_COMM_WORLD_SIZE") && !g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK"))
         return comm_alone();
     MPI_Init(NULL, NULL);
+    hurry_launcher_socket();
     Comm *comm = duplicate(MPI_COMM_WORLD);
     comm->started_mpi = true;
     return comm;

@@ -1,21 +1,18 @@
 /* A radix sort by one word of one key at a time. Rows that tie on a word are sorted by the next. */
 #include "exec/order.h"
 
+#include "base/radix.h"
+
 #include <glib.h>
 
-enum { FEW_ROWS = 24, MOST_RADIX_BITS = 11, TEXT_STEP = 7 };
+enum { TEXT_STEP = 7 };
 
 static const uint64_t SIGN = (uint64_t)1 << 63;
-
-typedef struct __attribute__((packed, aligned(4))) Entry {
-    uint64_t word;
-    uint32_t row;
-} Entry;
 
 typedef struct Sorter {
     Ordering ordering;
     const Vector *columns;
-    Entry *spare;
+    RadixEntry *spare;
 } Sorter;
 
 int order_compare(Ordering ordering, const Vector *a, size_t a_row, const Vector *b, size_t b_row) {
@@ -86,50 +83,7 @@ VECTORIZED void order_prefixes(SortKey key, const Vector *column, size_t count, 
         prefixes[i] = !local.nulls[i] ? prefixes[i] : key.nulls_first ? 0 : UINT64_MAX;
 }
 
-static void insertion_sort(Entry *entries, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        Entry entry = entries[i];
-        size_t at = i;
-        for (; at > 0 && entries[at - 1].word > entry.word; at--)
-            entries[at] = entries[at - 1];
-        entries[at] = entry;
-    }
-}
-
-/* Leaves small buckets unsorted, for one insertion sort over everything. */
-static void distribute(Entry *entries, size_t count, Entry *spare) {
-    uint64_t min = entries[0].word;
-    uint64_t max = min;
-    bool is_sorted = true;
-    for (size_t i = 1; i < count; i++) {
-        is_sorted &= entries[i].word >= max;
-        min = MIN(min, entries[i].word);
-        max = MAX(max, entries[i].word);
-    }
-    if (is_sorted)
-        return;
-    unsigned span_bits = 64 - (unsigned)__builtin_clzll(max - min);
-    unsigned bits = MIN(MIN(span_bits, g_bit_storage(count)), MOST_RADIX_BITS);
-    unsigned shift = span_bits - bits;
-    size_t buckets = ((max - min) >> shift) + 1;
-    uint32_t ends[(1 << MOST_RADIX_BITS) + 1];
-    memset(ends, 0, (buckets + 1) * sizeof *ends);
-    for (size_t i = 0; i < count; i++)
-        ends[((entries[i].word - min) >> shift) + 1]++;
-    uint32_t largest = 0;
-    for (size_t i = 1; i <= buckets; i++) {
-        largest = MAX(largest, ends[i]);
-        ends[i] += ends[i - 1];
-    }
-    for (size_t i = 0; i < count; i++)
-        spare[ends[(entries[i].word - min) >> shift]++] = entries[i];
-    memcpy(entries, spare, count * sizeof *entries);
-    for (size_t i = 0, start = 0; shift > 0 && largest > FEW_ROWS && i < buckets; start = ends[i++])
-        if (ends[i] - start > FEW_ROWS)
-            distribute(entries + start, ends[i] - start, spare);
-}
-
-static void sort_by_key(const Sorter *sorter, Entry *entries, size_t count, size_t key);
+static void sort_by_key(const Sorter *sorter, RadixEntry *entries, size_t count, size_t key);
 
 static bool has_next_part(Layout layout, uint64_t ascending_word, size_t part) {
     if (layout == LAYOUT_TEXT)
@@ -137,14 +91,12 @@ static bool has_next_part(Layout layout, uint64_t ascending_word, size_t part) {
     return layout == LAYOUT_DECIMAL && (part == 1 || (part == 0 && ascending_word + 1 <= 1));
 }
 
-static void sort_by_part(const Sorter *sorter, Entry *entries, size_t count, size_t key, size_t part) {
+static void sort_by_part(const Sorter *sorter, RadixEntry *entries, size_t count, size_t key, size_t part) {
     const Vector column = sorter->columns[sorter->ordering.keys[key].column];
     uint64_t flip = sorter->ordering.keys[key].descending ? UINT64_MAX : 0;
     for (;; part++) {
         FOR_LAYOUT(column.type, entries[i].word = word_of(layout, &column, entries[i].row, part) ^ flip)
-        if (count > FEW_ROWS)
-            distribute(entries, count, sorter->spare);
-        insertion_sort(entries, count);
+        radix_sort(entries, count, sorter->spare);
         if (entries[0].word != entries[count - 1].word ||
             !has_next_part(type_layout(column.type), entries[0].word ^ flip, part))
             break;
@@ -164,17 +116,18 @@ static void sort_by_part(const Sorter *sorter, Entry *entries, size_t count, siz
 
 static int compare_entries(const void *a, const void *b, void *context) {
     const Sorter *sorter = context;
-    uint32_t a_row = ((const Entry *)a)->row;
-    uint32_t b_row = ((const Entry *)b)->row;
+    uint32_t a_row = ((const RadixEntry *)a)->row;
+    uint32_t b_row = ((const RadixEntry *)b)->row;
     int order = order_compare(sorter->ordering, sorter->columns, a_row, sorter->columns, b_row);
     return order != 0 ? order : (a_row > b_row) - (a_row < b_row);
 }
 
 /* Moves the NULLs to their end, and returns how many there are. */
-static size_t separate_nulls(const Sorter *sorter, Entry *entries, size_t count, const uint8_t *nulls, bool first) {
+static size_t separate_nulls(const Sorter *sorter, RadixEntry *entries, size_t count, const uint8_t *nulls,
+                             bool first) {
     size_t front = 0;
     for (size_t i = 0; i < count; i++) {
-        Entry entry = entries[i];
+        RadixEntry entry = entries[i];
         entries[front] = sorter->spare[i - front] = entry;
         front += nulls[entry.row] == first;
     }
@@ -182,7 +135,7 @@ static size_t separate_nulls(const Sorter *sorter, Entry *entries, size_t count,
     return first ? front : count - front;
 }
 
-static void sort_by_key(const Sorter *sorter, Entry *entries, size_t count, size_t key) {
+static void sort_by_key(const Sorter *sorter, RadixEntry *entries, size_t count, size_t key) {
     if (count < 2 || key == sorter->ordering.count)
         return;
     bool nulls_first = sorter->ordering.keys[key].nulls_first;
@@ -199,7 +152,7 @@ static void sort_by_key(const Sorter *sorter, Entry *entries, size_t count, size
 
 uint32_t *order_rows(Ordering ordering, const Batch *rows, Memory *memory, Error *error) {
     size_t count = rows->rows;
-    Entry *entries = memory_allocate(memory, 2 * count * sizeof *entries, error);
+    RadixEntry *entries = memory_allocate(memory, 2 * count * sizeof *entries, error);
     if (!entries)
         return NULL;
     for (size_t i = 0; i < count; i++)
