@@ -109,7 +109,31 @@ static bool has_more_than_zeros(const Numeral *numeral, size_t first) {
     return false;
 }
 
+static const uint64_t EACH_BYTE = 0x0101010101010101U;
+static const uint64_t ASCII_ZEROS = 0x3030303030303030U;
+
+/* Whether each byte is at most 9. */
+static inline bool are_digits(uint64_t bytes) {
+    return (((bytes + EACH_BYTE * (127 - 9)) | bytes) & EACH_BYTE * 128) == 0;
+}
+
+/* Four to eight bytes as a number, with no branch on their count. False unless all are digits. */
+static inline bool read_short_digits(const char *at, size_t count, uint64_t *number) {
+    uint64_t first = GUINT32_FROM_LE(load_32(at)) ^ (uint32_t)ASCII_ZEROS;
+    uint64_t last = GUINT32_FROM_LE(load_32(at + count - 4)) ^ (uint32_t)ASCII_ZEROS;
+    uint64_t digits = first << (64 - 8 * count) | last << 32;
+    uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffffU;
+    *number = (uint32_t)(fours * 10000 + (fours >> 32));
+    return are_digits(digits);
+}
+
 Parsed parse_integer(Text text, int64_t *integer) {
+    uint64_t plain = 0;
+    if (text.length >= 4 && text.length <= 8 && read_short_digits(text.data, text.length, &plain)) {
+        *integer = (int64_t)plain;
+        return PARSED_EXACT;
+    }
     Cursor cursor = cursor_of(text);
     bool is_negative = take_sign(&cursor);
     uint64_t number = 0;
@@ -249,7 +273,31 @@ static inline Parsed take_clock(Cursor *cursor, int64_t *microseconds) {
     return without_leading_zeros(fraction).length ? PARSED_INEXACT : PARSED_EXACT;
 }
 
-static inline Parsed parse_day_and_time(Text text, int64_t *days, int64_t *time) {
+/* Whether eight bytes have the shape `00:00:00`, with any digits and that separator. Gives the three numbers. */
+static inline bool read_three_pairs(const char *at, char separator, int32_t pairs[3]) {
+    const uint64_t separators = 0x0000ff0000ff0000U;
+    uint64_t shape = (ASCII_ZEROS & ~separators) | (separators & (EACH_BYTE * (uint8_t)separator));
+    uint64_t digits = GUINT64_FROM_LE(load_64(at)) ^ shape;
+    for (int i = 0; i < 3; i++)
+        pairs[i] = (uint8_t)((digits * 10 + (digits >> 8)) >> 24 * i);
+    return are_digits(digits) && (digits & separators) == 0;
+}
+
+/* The usual two forms, whose fields are all in full. False for any other text. */
+static inline bool read_regular_time(Text text, int64_t *days, int64_t *time) {
+    int32_t day[3];
+    int32_t clock[3] = {0};
+    if ((text.length != 10 && text.length != 19) || !g_ascii_isdigit(text.data[0]) || !g_ascii_isdigit(text.data[1]) ||
+        !read_three_pairs(text.data + 2, '-', day) ||
+        (text.length == 19 && (text.data[10] != ' ' || !read_three_pairs(text.data + 11, ':', clock))))
+        return false;
+    CivilDate date = {(text.data[0] - '0') * 1000 + (text.data[1] - '0') * 100 + day[0], day[1], day[2]};
+    *days = calendar_days(date);
+    *time = (clock[0] * 3600 + clock[1] * 60 + clock[2]) * MICROSECONDS_PER_SECOND;
+    return calendar_is_valid(date) && clock[0] < 24 && clock[1] < 60 && clock[2] < 60;
+}
+
+static Parsed parse_day_and_time(Text text, int64_t *days, int64_t *time) {
     Cursor cursor = cursor_of(text);
     int64_t year = 0;
     int64_t month = 0;
@@ -272,14 +320,14 @@ static inline Parsed parse_day_and_time(Text text, int64_t *days, int64_t *time)
 Parsed parse_timestamp(Text text, int64_t *microseconds) {
     int64_t days = 0;
     int64_t time = 0;
-    Parsed parsed = parse_day_and_time(text, &days, &time);
+    Parsed parsed = read_regular_time(text, &days, &time) ? PARSED_EXACT : parse_day_and_time(text, &days, &time);
     *microseconds = parsed <= PARSED_INEXACT ? days * MICROSECONDS_PER_DAY + time : 0;
     return parsed;
 }
 
 Parsed parse_date(Text text, int64_t *days) {
     int64_t time = 0;
-    Parsed parsed = parse_day_and_time(text, days, &time);
+    Parsed parsed = read_regular_time(text, days, &time) ? PARSED_EXACT : parse_day_and_time(text, days, &time);
     return parsed == PARSED_EXACT && time != 0 ? PARSED_INEXACT : parsed;
 }
 

@@ -148,6 +148,12 @@ static inline Parsed text_to_scalar(UNUSED const Type *from, const Type *to, Val
     return parsed == PARSED_OUT_OF_RANGE && !type_is_number(to) ? PARSED_INVALID : parsed;
 }
 
+static inline Parsed text_to_integer(UNUSED const Type *from, const Type *to, Value *value) {
+    int64_t integer = 0;
+    Parsed parsed = parse_integer(parse_trim(value->text), &integer);
+    return parsed > PARSED_INEXACT ? parsed : from_integer(to, integer, value);
+}
+
 static inline Parsed text_to_number_key(UNUSED const Type *from, UNUSED const Type *to, Value *value) {
     const double beyond = 0x1p64;
     Text text = parse_trim(value->text);
@@ -173,54 +179,56 @@ static bool refuse_value(const Vector *vector, size_t row, const Type *to, Error
     return error_hint(error, "Declare the column with a wider type, or CAST the value to store a NULL.");
 }
 
-/* `out` is allocated, with `nulls`. */
-TEMPLATE bool convert_rows(Converter *convert, CastMode mode, const Vector *vector, size_t rows, Vector *out,
-                           Error *error) {
+/* `out` is allocated, with `nulls`. `width` is that of the source. */
+TEMPLATE bool convert_rows(Converter *convert, size_t width, CastMode mode, const Vector *vector, size_t rows,
+                           Vector *out, Error *error) {
     const Type from = *vector->type;
     const Type to = *out->type;
-    const Vector source = {.type = &from, .values = vector->values, .nulls = vector->nulls};
-    Vector target = {.type = &to, .values = out->values, .nulls = out->nulls};
-    bool has_nulls = false;
+    const Vector source = *vector;
+    const Vector target = *out;
+    out->nulls = NULL;
     for (size_t row = 0; row < rows; row++) {
-        Value value = vector_get(&source, row);
-        Parsed parsed = value.is_null ? PARSED_INVALID : convert(&from, &to, &value);
-        if (UNLIKELY(parsed == PARSED_OUT_OF_RANGE && mode == CAST_STRICT))
-            return refuse_value(vector, row, out->type, error);
-        has_nulls |= value.is_null = parsed > PARSED_INEXACT;
-        vector_set(&target, row, value);
+        Value value = {.text = {0}};
+        memcpy(&value, (const char *)source.values + row * width, width);
+        Parsed parsed = vector_is_null(&source, row) ? PARSED_INVALID : convert(&from, &to, &value);
+        if (UNLIKELY(parsed > PARSED_INEXACT)) {
+            if (parsed == PARSED_OUT_OF_RANGE && mode == CAST_STRICT)
+                return refuse_value(vector, row, out->type, error);
+            (out->nulls = target.nulls)[row] = value.is_null = true;
+        }
+        kernel_store(target.values, type_width(&to) > sizeof(int64_t), row, &value);
     }
-    out->nulls = has_nulls ? out->nulls : NULL;
     return true;
 }
 
 static bool convert_scalars(CastMode mode, const Vector *vector, size_t rows, Vector *out, Error *error) {
-#define CONVERT(converter) convert_rows(converter, mode, vector, rows, out, error)
+#define CONVERT(Source, converter) convert_rows(converter, sizeof(Source), mode, vector, rows, out, error)
+#define CONVERT_NUMBER(Source, kind)                                                                                   \
+    (layout == LAYOUT_INTEGER ? CONVERT(Source, kind##_to_integer)                                                     \
+     : layout == LAYOUT_REAL  ? CONVERT(Source, kind##_to_real)                                                        \
+                              : CONVERT(Source, kind##_to_decimal))
     TypeId from = vector->type->id;
     TypeId to = out->type->id;
     Layout layout = type_layout(out->type);
     if (from == TYPE_DATE)
-        return CONVERT(date_to_timestamp);
+        return CONVERT(int64_t, date_to_timestamp);
     if (from == TYPE_TIMESTAMP)
-        return to == TYPE_DATE ? CONVERT(timestamp_to_date) : CONVERT(timestamp_to_number);
+        return to == TYPE_DATE ? CONVERT(int64_t, timestamp_to_date) : CONVERT(int64_t, timestamp_to_number);
     switch (type_layout(vector->type)) {
     case LAYOUT_INTEGER:
-        return layout == LAYOUT_INTEGER ? CONVERT(integer_to_integer)
-               : layout == LAYOUT_REAL  ? CONVERT(integer_to_real)
-                                        : CONVERT(integer_to_decimal);
+        return CONVERT_NUMBER(int64_t, integer);
     case LAYOUT_REAL:
-        return layout == LAYOUT_INTEGER ? CONVERT(real_to_integer)
-               : layout == LAYOUT_REAL  ? CONVERT(real_to_real)
-                                        : CONVERT(real_to_decimal);
+        return CONVERT_NUMBER(double, real);
     case LAYOUT_DECIMAL:
-        return layout == LAYOUT_INTEGER ? CONVERT(decimal_to_integer)
-               : layout == LAYOUT_REAL  ? CONVERT(decimal_to_real)
-                                        : CONVERT(decimal_to_decimal);
+        return CONVERT_NUMBER(Decimal, decimal);
     default:
-        return mode == CAST_COMPARE    ? CONVERT(text_to_number_key)
-               : layout == LAYOUT_TEXT ? CONVERT(text_to_text)
-               : to == TYPE_BOOLEAN    ? CONVERT(text_to_boolean)
-                                       : CONVERT(text_to_scalar);
+        return mode == CAST_COMPARE         ? CONVERT(Text, text_to_number_key)
+               : layout == LAYOUT_TEXT      ? CONVERT(Text, text_to_text)
+               : to == TYPE_BOOLEAN         ? CONVERT(Text, text_to_boolean)
+               : type_is_integer(out->type) ? CONVERT(Text, text_to_integer)
+                                            : CONVERT(Text, text_to_scalar);
     }
+#undef CONVERT_NUMBER
 #undef CONVERT
 }
 

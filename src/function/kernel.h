@@ -53,22 +53,32 @@ bool kernel_bind(Binding *binding, const Environment *environment, Pool *pool, E
 /* Computes one row. `*value` starts as zeros and not NULL; its text may be an argument's, or come from `arena`. */
 typedef bool RowFunction(Call *call, const Vector *arguments, size_t row, Value *value, Arena *arena, Error *error);
 
+/* vector_set() for a loop. It moves a word at a time, as a wide load of a value just written in halves would stall. */
+TEMPLATE void kernel_store(void *values, bool is_wide, size_t row, const Value *value) {
+    typedef uint64_t Word __attribute__((may_alias));
+    volatile Word *words = (Word *)values + (row << is_wide);
+    words[0] = value->is_null ? 0 : load_64(value);
+    if (is_wide)
+        words[1] = value->is_null ? 0 : load_64((const char *)value + sizeof *words);
+}
+
 TEMPLATE bool kernel_each_row(RowFunction *function, Call *call, const Vector *arguments, size_t rows, Vector *result,
                               Arena *arena, Error *error) {
     Vector out;
     if (!vector_allocate_nullable(&out, call->binding->result, rows, arena, error))
         return false;
-    const Type type = *out.type; /* a copy, which the loop's stores cannot alias */
-    Vector local = {.type = &type, .values = out.values, .nulls = out.nulls};
-    bool has_nulls = false;
+    void *values = out.values;
+    uint8_t *nulls = out.nulls;
+    bool is_wide = type_width(out.type) > sizeof(uint64_t);
+    out.nulls = NULL;
     for (size_t row = 0; row < rows; row++) {
         Value value = {.text = {0}};
         if (!function(call, arguments, row, &value, arena, error))
             return false;
-        vector_set(&local, row, value);
-        has_nulls |= value.is_null;
+        kernel_store(values, is_wide, row, &value);
+        if (UNLIKELY(value.is_null))
+            (out.nulls = nulls)[row] = true;
     }
-    out.nulls = has_nulls ? out.nulls : NULL;
     *result = out;
     return true;
 }

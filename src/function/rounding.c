@@ -43,7 +43,7 @@ ROW_KERNEL(round_exact) {
     Decimal number = type->id == TYPE_DECIMAL ? arguments[0].decimals[row] : arguments[0].integers[row];
     if (places < scale)
         number = drop_digits(number, scale - places, rounding_of(call));
-    bool fits = decimal_rescale(number, places, type->scale, &number);
+    bool fits = places == type->scale || decimal_rescale(number, places, type->scale, &number);
     if (type->id == TYPE_DECIMAL) {
         value->decimal = number;
         return (fits && decimal_fits(number, type->precision)) || kernel_overflow(call, error);

@@ -29,7 +29,8 @@ static bool add_letter(TimePattern *pattern, char letter, bool continues, Error 
         pattern->bound += LONGEST_FIELD;
     }
     PatternPart *part = &pattern->parts[pattern->count - 1];
-    part->count = (uint16_t)MIN(part->count + 1, LONGEST_FIELD);
+    part->count = (uint8_t)MIN(part->count + 1, LONGEST_FIELD);
+    part->is_number = !is_zone && !strchr("GaE", letter) && (!strchr("ML", letter) || part->count < 3);
     pattern->has_zone |= is_zone;
     return true;
 }
@@ -156,10 +157,6 @@ static char *put_zone(char *out, PatternPart part, Zone *zone, int64_t utc) {
     return is_iso && part.count == 1 ? out : put_number(out, ABS(minutes) % 60, 2);
 }
 
-static bool is_month_name(PatternPart part) {
-    return (part.letter == 'M' || part.letter == 'L') && part.count >= 3;
-}
-
 char *time_pattern_format(const TimePattern *pattern, int64_t wall, Zone *zone, int64_t utc, char *out) {
     int64_t days = floor_divide(wall, MICROSECONDS_PER_DAY);
     uint64_t time = (uint64_t)(wall - days * MICROSECONDS_PER_DAY);
@@ -186,8 +183,8 @@ char *time_pattern_format(const TimePattern *pattern, int64_t wall, Zone *zone, 
             out = put_zone(out, part, zone, utc);
             break;
         default:
-            out = is_month_name(part) ? put_name(out, MONTH_NAMES[moment.date.month - 1], part)
-                                      : put_number(out, number_field(&moment, part), part.count);
+            out = part.is_number ? put_number(out, number_field(&moment, part), part.count)
+                                 : put_name(out, MONTH_NAMES[moment.date.month - 1], part);
         }
     }
     return out;
@@ -243,11 +240,6 @@ static bool take_zone(Reading *reading) {
     return time->has_offset = has_sign ? zone_take_offset(&reading->rest, &time->offset) : time->has_offset;
 }
 
-static bool is_number(PatternPart part) {
-    return part.letter && part.letter != 'G' && part.letter != 'a' && part.letter != 'E' && part.letter != 'z' &&
-           part.letter != 'Z' && part.letter != 'X' && !is_month_name(part);
-}
-
 static bool take_number(Reading *reading, PatternPart part, size_t most_digits) {
     int32_t number = 0;
     size_t digits = 0;
@@ -297,7 +289,7 @@ static bool take_field(Reading *reading, PatternPart part, bool touches_number) 
     enum { MOST_DIGITS = 9 };
     while (reading->rest.length > 0 && *reading->rest.data == ' ')
         skip(reading, 1);
-    if (is_number(part))
+    if (part.is_number)
         return take_number(reading, part, touches_number ? MIN(part.count, MOST_DIGITS) : MOST_DIGITS);
     switch (part.letter) {
     case 'G':
@@ -325,7 +317,7 @@ bool time_pattern_parse(const TimePattern *pattern, Text text, int32_t this_year
             return false;
         if (!part.letter)
             skip(&reading, 1);
-        else if (!take_field(&reading, part, i + 1 < pattern->count && is_number(pattern->parts[i + 1])))
+        else if (!take_field(&reading, part, i + 1 < pattern->count && pattern->parts[i + 1].is_number))
             return false;
     }
     if (!calendar_is_valid(reading.date) || reading.day_of_year > 337 + calendar_month_length(reading.date.year, 2))

@@ -9,7 +9,8 @@
 typedef struct PatternPart {
     char letter; /* 0 for text */
     char byte;
-    uint16_t count; /* of letters */
+    uint8_t count; /* of letters */
+    bool is_number;
 } PatternPart;
 
 typedef struct TimePattern {
