@@ -1,14 +1,23 @@
 pkg_check_modules(CUNIT REQUIRED IMPORTED_TARGET cunit)
 
+# A test program sees the private headers. The further arguments are its sources.
+function(skep_test_program name)
+  add_executable(${name} ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE skep_library)
+endfunction()
+
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source ${unit_tests})
   get_filename_component(name ${source} NAME_WE)
-  add_executable(${name} ${source} unit/main.c)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(${name} PRIVATE skep_library PkgConfig::CUNIT)
+  skep_test_program(${name} ${source} unit/main.c)
+  target_link_libraries(${name} PRIVATE PkgConfig::CUNIT)
   add_test(NAME unit.${name} COMMAND ${name})
 endforeach()
+
+skep_test_program(function_reference function_reference.c)
+add_test(NAME docs.functions COMMAND function_reference ${PROJECT_SOURCE_DIR}/docs/functions.md)
 
 # The distribution's Python comes before others on the PATH, because it is the one that has h5py.
 find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
