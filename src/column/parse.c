@@ -53,6 +53,15 @@ static bool is_word(Text text, const char *word) {
     return text.length == strlen(word) && g_ascii_strncasecmp(text.data, word, text.length) == 0;
 }
 
+bool parse_is_utf8(Text text) {
+    Cursor cursor = cursor_of(text);
+    /* GLib also stops at a zero byte. */
+    while (cursor.at < cursor.end && !g_utf8_validate_len(cursor.at, (size_t)(cursor.end - cursor.at), &cursor.at))
+        if (!take(&cursor, '\0'))
+            return false;
+    return true;
+}
+
 enum { WORD_DIGITS = 19 };
 
 /* A number as written. */

@@ -21,6 +21,9 @@ static inline Text parse_trim(Text text) {
     return text;
 }
 
+/* Whether the bytes may be a string. U+0000 is allowed. */
+bool parse_is_utf8(Text text);
+
 /* `-12`, `+7`, `08`, `2661.0`. Any other fraction is cut off, which is inexact. */
 Parsed parse_integer(Text text, int64_t *integer);
 

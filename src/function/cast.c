@@ -118,15 +118,8 @@ static inline Parsed timestamp_to_number(UNUSED const Type *from, const Type *to
 }
 
 static inline Parsed text_to_text(const Type *from, const Type *to, Value *value) {
-    bool needs_check = from->id == TYPE_BINARY && to->id != TYPE_BINARY;
-    for (Text rest = value->text; needs_check && rest.length > 0;) {
-        const char *stop = NULL;
-        if (g_utf8_validate_len(rest.data, rest.length, &stop))
-            break;
-        if (*stop != '\0') /* GLib also stops at U+0000. */
-            return PARSED_INVALID;
-        rest = (Text){stop + 1, rest.length - (size_t)(stop + 1 - rest.data)};
-    }
+    if (from->id == TYPE_BINARY && to->id != TYPE_BINARY && !parse_is_utf8(value->text))
+        return PARSED_INVALID;
     return parse_value(to, value->text, value);
 }
 
