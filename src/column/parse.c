@@ -76,8 +76,7 @@ typedef struct Numeral {
 static inline bool take_fixed_point(Cursor *cursor, Numeral *numeral) {
     *numeral = (Numeral){.is_negative = take_sign(cursor)};
     numeral->whole = take_digits(cursor, &numeral->word);
-    if (take(cursor, '.'))
-        numeral->fraction = take_digits(cursor, &numeral->word);
+    numeral->fraction = take(cursor, '.') ? take_digits(cursor, &numeral->word) : (Text){"", 0};
     numeral->exponent = -(int64_t)numeral->fraction.length;
     return numeral->whole.length + numeral->fraction.length > 0;
 }
@@ -187,10 +186,11 @@ TEMPLATE double convert(const Numeral *numeral, bool is_float) {
                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     uint64_t word = numeral->word;
     int64_t exponent = numeral->exponent;
+    int64_t exact_tens = is_float ? 10 : 22;
     if (numeral_length(numeral) > WORD_DIGITS)
         return convert_long(numeral, is_float);
     /* With two exact operands, one operation rounds correctly. */
-    if (word < UINT64_C(1) << (is_float ? 24 : 53) && llabs(exponent) <= (is_float ? 10 : 22)) {
+    if (word < UINT64_C(1) << (is_float ? 24 : 53) && exponent >= -exact_tens && exponent <= exact_tens) {
         double real =
             exponent < 0 ? (double)(int64_t)word / POWERS[-exponent] : (double)(int64_t)word * POWERS[exponent];
         return is_float ? (float)real : real;

@@ -87,19 +87,16 @@ bool branches_filter(Scope *scope, Node *node, Mask *out, Error *error) {
     return create_mask(scope, 1, out, error) && narrow_to_true(scope, node, out, error);
 }
 
-/* `out` may be `old`. */
-VECTORIZED static void blend_words(const uint8_t *restrict taken, const int64_t *restrict fresh, const int64_t *old,
-                                   size_t rows, int64_t *out) {
-#pragma GCC ivdep
+VECTORIZED static void blend_words(const uint8_t *taken, const int64_t *fresh, const int64_t *old, size_t rows,
+                                   int64_t *restrict out) {
     for (size_t row = 0; row < rows; row++)
         out[row] = old[row] ^ ((old[row] ^ fresh[row]) & -(int64_t)taken[row]);
 }
 
-static void blend_pairs(const uint8_t *taken, const Decimal *fresh, const Decimal *old, size_t rows, Decimal *out) {
-    for (size_t row = 0; row < rows; row++) {
-        const Decimal *sides[] = {old, fresh};
-        memmove(&out[row], &sides[taken[row]][row], sizeof *out);
-    }
+static void blend_pairs(const uint8_t *taken, const Text *fresh, const Text *old, size_t rows, Text *restrict out) {
+    const Text *sides[] = {old, fresh};
+    for (size_t row = 0; row < rows; row++)
+        memcpy(&out[row], &sides[taken[row]][row], sizeof *out);
 }
 
 VECTORIZED static uint8_t blend_flags(const uint8_t *restrict taken, const uint8_t *restrict fresh,
@@ -113,7 +110,8 @@ VECTORIZED static uint8_t blend_flags(const uint8_t *restrict taken, const uint8
 /* The result of a CASE or COALESCE so far. It is the first branch's own vector until a second one has rows. */
 typedef struct Blend {
     Vector vector;
-    bool is_owned;
+    void *buffers[2]; /* written in turn */
+    size_t count;     /* of branches after the first */
 } Blend;
 
 static bool blend(const Scope *scope, Blend *result, const Vector *branch, const uint8_t *taken, Error *error) {
@@ -126,14 +124,15 @@ static bool blend(const Scope *scope, Blend *result, const Vector *branch, const
         *out = fresh;
         return true;
     }
+    void **buffer = &result->buffers[result->count++ % 2];
     if (!vector_flatten(&fresh, rows, arena, error) || !vector_flatten(&old, rows, arena, error) ||
-        (!result->is_owned && !vector_allocate(out, old.type, rows, arena, error)))
+        (!*buffer && !(*buffer = arena_allocate(arena, rows * type_width(old.type), error))))
         return false;
-    result->is_owned = true;
+    *out = (Vector){.type = old.type, .values = *buffer};
     if (type_width(old.type) == sizeof(int64_t))
         blend_words(taken, fresh.integers, old.integers, rows, out->integers);
     else
-        blend_pairs(taken, fresh.decimals, old.decimals, rows, out->decimals);
+        blend_pairs(taken, fresh.texts, old.texts, rows, out->texts);
     out->has_range = old.has_range && fresh.has_range;
     out->range = range_union(old.range, fresh.range);
     if (!old.nulls && !fresh.nulls)

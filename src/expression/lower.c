@@ -64,6 +64,23 @@ static const Expression *lower_in(const Lowering *lowering) {
     return in->count == 2 ? tests[1] : apply(lowering, function_find("or"), tests + 1, in->count - 1);
 }
 
+/* `x = 1 OR x = 2 OR ...` is an IN. */
+static const Expression *lower_or(const Lowering *lowering) {
+    const Expression *any = lowering->root;
+    for (size_t i = 0; i < any->count; i++) {
+        const Expression *test = any->arguments[i];
+        if (!expression_is_call(test, "=") || test->is_volatile || test->arguments[1]->kind != EXPRESSION_CONSTANT ||
+            test->arguments[0]->type->id == TYPE_DECIMAL ||
+            !expression_equal(test->arguments[0], any->arguments[0]->arguments[0]))
+            return NULL;
+    }
+    const Expression **arguments = copy_arguments(lowering, any->count + 1);
+    arguments[0] = any->arguments[0]->arguments[0];
+    for (size_t i = 0; i < any->count; i++)
+        arguments[i + 1] = any->arguments[i]->arguments[1];
+    return apply(lowering, function_find("in"), arguments, any->count + 1);
+}
+
 static const Expression *lower_nullif(const Lowering *lowering) {
     const Expression *const *arguments = lowering->root->arguments;
     return CALL(lowering, "case", CALL(lowering, "=", arguments[0], arguments[1]), null_result(lowering), arguments[0]);
@@ -175,6 +192,7 @@ const Expression *lower_expression(const Builder *builder, const Expression *exp
     } RULES[] = {
         {"case", lower_case},
         {"in", lower_in},
+        {"or", lower_or},
         {"nullif", lower_nullif},
         {"nvl2", lower_nvl2},
         {"positive", lower_to_argument},

@@ -5,6 +5,9 @@
 
 #include <glib.h>
 
+/* A CASE or the like makes a few passes per argument. With more, it costs as much as a call that is not cheap. */
+enum { MOST_CHEAP_ARGUMENTS = 7 };
+
 typedef struct Compiler {
     const Builder *builder;
     GHashTable *compiled; /* from expression to node */
@@ -120,7 +123,7 @@ static void compile_call(const Compiler *compiler, Node *node) {
         Dictionary dictionary = {memory_serial(builder->environment->memory), (call->count + 1) / 2, choices};
         node->choices = pool_copy(builder->pool, &dictionary, sizeof dictionary);
     }
-    node->cost += call->binding->form == FORM_KERNEL && !call->binding->is_cheap;
+    node->cost += call->binding->form == FORM_KERNEL ? !call->binding->is_cheap : node->count > MOST_CHEAP_ARGUMENTS;
     node->call = (Call){call->binding, builder->environment, builder->pool, NULL};
     plan_shortcuts(node);
 }

@@ -72,10 +72,10 @@ VECTORIZED static void compare_reals(Operator test, const double *a, const doubl
     int64_t yes = !test.is_inverted;
     if (test.is_less)
         for (size_t row = 0; row < rows; row++)
-            out[row] = !(a[row] >= b[row]) & !isnan(a[row]) ? yes : yes ^ 1;
+            out[row] = (!(a[row] >= b[row]) & !isnan(a[row])) ? yes : yes ^ 1;
     else
         for (size_t row = 0; row < rows; row++)
-            out[row] = (a[row] == b[row]) | (!!isnan(a[row]) & !!isnan(b[row])) ? yes : yes ^ 1;
+            out[row] = ((a[row] == b[row]) | (!!isnan(a[row]) & !!isnan(b[row]))) ? yes : yes ^ 1;
 }
 
 static void compare_decimals(Operator test, const Vector *a, const Vector *b, size_t rows, int64_t *restrict out) {

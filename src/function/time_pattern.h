@@ -20,7 +20,7 @@ typedef struct TimePattern {
     bool has_zone;
 } TimePattern;
 
-const TimePattern *time_pattern_compile(Pool *pool, Text pattern, Error *error);
+const TimePattern *time_pattern_compile(Pool *pool, Text text, Error *error);
 
 /* The seconds of the wall clock for which the text stays the same: a day, an hour, a minute, or else 0. */
 int64_t time_pattern_period(const TimePattern *pattern);

@@ -91,8 +91,8 @@ static const Expression *call(const Fixture *fixture, const char *name, const Ex
 
 /* A name, then a letter for each argument: i, s and b are random expressions of a type, and n and c constants. */
 static const char *const INTEGER_FORMS[] = {
-    "+ ii",     "* ii",      "* in",        "% in",      "div ii",      "pmod in",     "abs i",    "bigint s",
-    "case bii", "case bibi", "coalesce ii", "nullif ii", "factorial i", "greatest ii", "nvl2 sii", "round in"};
+    "+ ii",     "* ii",          "* in",        "% in",      "div ii",      "pmod in",     "abs i",    "bigint s",
+    "case bii", "case bibibnbn", "coalesce ii", "nullif ii", "factorial i", "greatest ii", "nvl2 sii", "round in"};
 static const char *const STRING_FORMS[] = {"string i", "hex s", "if bss", "case bcbcc", "case bc", "nvl ss", "nvl sc"};
 static const char *const BOOLEAN_FORMS[] = {"< ii",  "= sc",  "= si",     ">= in",    "<=> ii",  "and bb", "and bbb",
                                             "or bb", "not b", "isnull s", "isnull i", "in innn", "in scc", "in iin"};
@@ -108,7 +108,7 @@ static const Expression *random_expression(const Fixture *fixture, char type, in
                        : type == 's' ? STRING_FORMS[below(fixture, G_N_ELEMENTS(STRING_FORMS))]
                                      : BOOLEAN_FORMS[below(fixture, depth > 0 ? (int)G_N_ELEMENTS(BOOLEAN_FORMS) : 5)];
     const char *letters = strchr(form, ' ') + 1;
-    const Expression *arguments[8] = {0};
+    const Expression *arguments[10] = {0};
     for (size_t i = 0; letters[i]; i++)
         arguments[i] = random_expression(fixture, letters[i], depth - 1);
     return call(fixture, pool_copy(fixture->builder.pool, form, (size_t)(letters - 1 - form)), arguments);
@@ -169,7 +169,7 @@ static void selection_has_the_true_rows(void) {
         const Expression *condition = random_expression(fixture, 'b', 3);
         Evaluator *evaluator = evaluator_create(&fixture->environment, &condition, 1);
         Batch batch = next_batch(fixture);
-        uint32_t selection[BATCH_ROWS];
+        uint32_t selection[BATCH_ROWS] = {0};
         size_t count = 0;
         Batch truths;
         Error error;
