@@ -232,7 +232,8 @@ TEMPLATE Lanes convert_four(const char *bytes, const uint32_t *const pairs[4], I
     Lanes value = each_word(0);
     Lanes wrong = value;
     Lanes minus = value;
-    Lanes zero = value;
+    Lanes zero_first = value;
+    Lanes zero_second = value;
 #pragma GCC unroll 3
     for (int word = 0; word < words; word++) {
         const char *base = bytes - 8 * (word + 1);
@@ -241,7 +242,10 @@ TEMPLATE Lanes convert_four(const char *bytes, const uint32_t *const pairs[4], I
         Lanes kept = simde_mm256_sllv_epi64(each_word(-1), simde_mm256_subs_epu16(width, bits));
         Lanes first = simde_mm256_sllv_epi64(each_word(255), simde_mm256_sub_epi64(width, bits));
         digits = both(simde_mm256_xor_si256(digits, each_byte('0')), kept);
-        zero = either(zero, both(first, equal(digits, each_byte(0))));
+        Lanes second =
+            simde_mm256_sllv_epi64(each_word(255), simde_mm256_sub_epi64(each_word(64 * (word + 1) + 16), bits));
+        zero_first = either(zero_first, both(first, equal(digits, each_byte(0))));
+        zero_second = either(zero_second, both(second, equal(digits, each_byte(0))));
         if (words > 1) {
             Lanes sign = both(first, equal(digits, each_byte('-' ^ '0')));
             digits = without(digits, sign);
@@ -253,9 +257,9 @@ TEMPLATE Lanes convert_four(const char *bytes, const uint32_t *const pairs[4], I
             wrong = either(wrong, greater(eights, each_word(922)));
         value = simde_mm256_add_epi64(value, scale_word(eights, word));
     }
+    Lanes negative = words > 1 ? is_zero(is_zero(minus)) : minus;
     if (rules.refuses_leading_zero)
-        wrong = either(wrong, both(zero, greater(spans, each_word(2))));
-    Lanes negative = words > 1 ? greater(is_zero(minus), each_word(-1)) : minus;
+        wrong = either(wrong, either(both(zero_first, greater(spans, each_word(2))), both(zero_second, negative)));
     wrong = either(wrong, greater(simde_mm256_sub_epi64(each_word(2), negative), spans));
     wrong = either(wrong, either(greater(spans, each_word(8 * words + 1)), greater(value, each_word(rules.max))));
     if (words == 3)

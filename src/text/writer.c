@@ -15,7 +15,10 @@ typedef struct Buffer {
 } Buffer;
 
 /* What a byte in a value would be taken for. Level n's separator has bit n. */
-enum { MARK_LINE_END = 1 << TEXT_LEVELS, MARK_QUOTE = 2 << TEXT_LEVELS, MARK_ESCAPE = 4 << TEXT_LEVELS };
+static const unsigned MARK_SEPARATOR = 1;
+static const unsigned MARK_LINE_END = 1 << TEXT_LEVELS;
+static const unsigned MARK_QUOTE = 2 << TEXT_LEVELS;
+static const unsigned MARK_ESCAPE = 4 << TEXT_LEVELS;
 
 struct TextWriter {
     Memory *memory;
@@ -23,13 +26,14 @@ struct TextWriter {
     Text null_text;
     const Field *columns;
     size_t width;
-    uint16_t marks[256];
+    unsigned marks[256];
     bool numbers_are_plain; /* no number, date or truth value can be taken for something else */
     GIConv encoder;
     Buffer lines;
     Buffer printed; /* a value as text */
     Buffer field;   /* a field before it is quoted */
     Buffer encoded;
+    bool is_escaping;
     const Field *column; /* being written, for messages */
 };
 
@@ -56,10 +60,10 @@ static Text contents(const Buffer *buffer, size_t from) {
 static void mark_bytes(TextWriter *writer) {
     const TextFormat *format = &writer->format;
     for (size_t level = 0; level < TEXT_LEVELS; level++)
-        writer->marks[(unsigned char)format->separators[level]] |= (uint16_t)(1 << level);
+        writer->marks[(unsigned char)format->separators[level]] |= 1U << level;
     /* A reader that infers the separator must not find one in a lone column. */
     for (const char *other = HEAD_SEPARATORS; format->is_bare && writer->width == 1 && *other; other++)
-        writer->marks[(unsigned char)*other] |= 1;
+        writer->marks[(unsigned char)*other] |= MARK_SEPARATOR;
     writer->marks['\n'] = writer->marks['\r'] = MARK_LINE_END;
     if (format->quote)
         writer->marks[(unsigned char)format->quote] |= MARK_QUOTE;
@@ -152,46 +156,39 @@ static bool print(TextWriter *writer, const Type *type, Value value, Text *text,
     return true;
 }
 
-/* Adds to `field` a value that lies where the separators below `level` have a meaning. */
-static bool put_scalar(TextWriter *writer, Text text, size_t level, Error *error) {
-    const TextFormat *format = &writer->format;
-    /* Quotes come off before a field is split into items, and take the escapes with them. */
-    bool escapes = format->escape && !format->escapes_only_quotes;
-    unsigned separators = (1U << level) - 1;
-    unsigned escaped = format->escape ? MARK_ESCAPE : 0;
-    if (escapes)
-        escaped |= separators | MARK_QUOTE | (format->escapes_line_ends ? MARK_LINE_END : 0);
-    unsigned marks = marks_in(writer, text);
-    if (marks & separators & ~escaped & ~1U)
-        return refuse(writer, text, "it holds the separator of the items around it", error);
-    if (level > 1 && !(marks & escaped) && text_equal(text, writer->null_text))
-        return refuse(writer, text, "it would be read as NULL", error);
-    if (!(marks & escaped))
-        return append(writer, &writer->field, text, error);
-    char *out = reserve(writer, &writer->field, 2 * text.length, error);
+static bool append_escaped(TextWriter *writer, Buffer *buffer, Text text, unsigned escaped, Error *error) {
+    char *out = reserve(writer, buffer, 2 * text.length, error);
     if (!out)
         return false;
-    for (const char *at = text.data; at < text.data + text.length; at++) {
-        bool is_escaped = writer->marks[(unsigned char)*at] & escaped;
+    for (size_t i = 0; i < text.length; i++) {
+        bool is_escaped = writer->marks[(unsigned char)text.data[i]] & escaped;
         if (is_escaped)
-            *out++ = format->escape;
-        *out++ = *at;
-        if (is_escaped && syntax_is_line_end(*at))
-            out[-1] = *at == '\n' ? 'n' : 'r';
+            *out++ = writer->format.escape;
+        *out++ = text.data[i];
+        if (is_escaped && syntax_is_line_end(text.data[i]))
+            out[-1] = text.data[i] == '\n' ? 'n' : 'r';
     }
-    writer->field.size = (size_t)(out - writer->field.bytes);
+    buffer->size = (size_t)(out - buffer->bytes);
     return true;
 }
 
-static bool put_value(TextWriter *writer, const Type *type, Value value, size_t level, Error *error) {
-    Text text;
-    if (value.is_null)
-        return append(writer, &writer->field, writer->null_text, error);
-    if (!type_is_nested(type))
-        return print(writer, type, value, &text, error) && put_scalar(writer, text, level, error);
+/* Adds to `field` a value that lies where the separators below `level` have a meaning. */
+static bool put_scalar(TextWriter *writer, Text text, size_t level, Error *error) {
+    unsigned separators = (1U << level) - 1;
+    unsigned escaped = 0;
+    if (writer->is_escaping)
+        escaped = separators | MARK_ESCAPE | MARK_QUOTE | (writer->format.escapes_line_ends ? MARK_LINE_END : 0);
+    if (marks_in(writer, text) & separators & ~escaped & ~MARK_SEPARATOR)
+        return refuse(writer, text, "it holds the separator of the items around it", error);
+    return append_escaped(writer, &writer->field, text, escaped, error);
+}
+
+static bool put_value(TextWriter *writer, const Type *type, Value value, size_t level, Error *error);
+
+static bool put_items(TextWriter *writer, const Type *type, Text packed, size_t level, Error *error) {
     size_t start = writer->field.size;
     bool is_map = type->id == TYPE_MAP;
-    Text rest = value.text;
+    Text rest = packed;
     for (size_t i = 0; rest.length > 0; i++) {
         const Type *item_type = nested_item_type(type, i);
         Text separator = {&writer->format.separators[level + (is_map && i % 2 == 1)], i > 0};
@@ -199,40 +196,62 @@ static bool put_value(TextWriter *writer, const Type *type, Value value, size_t 
             !put_value(writer, item_type, nested_next(&rest, item_type), level + 1 + is_map, error))
             return false;
     }
+    return writer->field.size > start || packed.length == 0 || type->id == TYPE_STRUCT ||
+           refuse(writer, text_of(""), "an array of one empty item would be read as an empty array", error);
+}
+
+static bool put_value(TextWriter *writer, const Type *type, Value value, size_t level, Error *error) {
+    if (value.is_null)
+        return append(writer, &writer->field, writer->null_text, error);
+    size_t start = writer->field.size;
+    Text text;
+    if (type_is_nested(type) ? !put_items(writer, type, value.text, level, error)
+                             : !print(writer, type, value, &text, error) || !put_scalar(writer, text, level, error))
+        return false;
     text = contents(&writer->field, start);
-    if (text.length == 0 && value.text.length > 0 && type->id != TYPE_STRUCT)
-        return refuse(writer, text, "an array of one empty item would be read as an empty array", error);
-    return level == 1 || !text_equal(text, writer->null_text) ||
+    /* Quotes can tell a whole field of text from NULL. */
+    return !text_equal(text, writer->null_text) || (level == 1 && type_layout(type) == LAYOUT_TEXT) ||
            refuse(writer, text, "it would be read as NULL", error);
 }
 
-/* `field` has the escapes that the format allows. Quotes must see to the rest. */
+static bool spell(TextWriter *writer, const Type *type, Value value, bool is_escaping, Text *field, Error *error) {
+    writer->field.size = 0;
+    writer->is_escaping = is_escaping;
+    bool ok = put_value(writer, type, value, 1, error);
+    *field = contents(&writer->field, 0);
+    return ok;
+}
+
+/* Quotes come off before a field is split into items, and take its escapes with them. */
+static bool put_quoted_field(TextWriter *writer, const Type *type, Value value, Error *error) {
+    Text field;
+    if (!spell(writer, type, value, false, &field, error) ||
+        !append_escaped(writer, &writer->printed, field, MARK_ESCAPE, error))
+        return false;
+    field = contents(&writer->printed, 0);
+    writer->printed.size = 0;
+    return put_quoted(writer, field, error);
+}
+
+/* As Hive would write it, with escapes if the table has them. Quotes are for what that cannot hold. */
 static bool put_table_field(TextWriter *writer, const Type *type, Value value, Error *error) {
     const TextFormat *format = &writer->format;
-    writer->field.size = 0;
-    if (!put_value(writer, type, value, 1, error))
+    if (format->escapes_only_quotes && format->quote)
+        return put_quoted_field(writer, type, value, error);
+    bool is_escaping = format->escape && !format->escapes_only_quotes;
+    Text field;
+    if (!spell(writer, type, value, is_escaping, &field, error))
         return false;
-    Text field = contents(&writer->field, 0);
-    bool escapes = format->escape && !format->escapes_only_quotes;
-    unsigned marks = marks_in(writer, field) & (MARK_LINE_END | (escapes ? 0 : 1 | MARK_QUOTE));
-    if (format->last_takes_rest && writer->column == &writer->columns[writer->width - 1] && !format->quote)
-        marks &= ~1U;
+    unsigned unsafe = is_escaping ? MARK_LINE_END : MARK_LINE_END | MARK_SEPARATOR | MARK_QUOTE | MARK_ESCAPE;
+    if (format->last_takes_rest && writer->column == &writer->columns[writer->width - 1] && type_is_string(type))
+        unsafe &= ~MARK_SEPARATOR;
     bool is_null_text = text_equal(field, writer->null_text);
-    if (!marks && !is_null_text && !format->escapes_only_quotes)
+    if (!(marks_in(writer, field) & unsafe) && !is_null_text)
         return append(writer, &writer->lines, field, error);
-    if (!format->quote || (escapes && memchr(field.data, format->escape, field.length) &&
-                           (type_is_nested(type) || memchr(field.data, format->quote, field.length)))) {
-        if (!marks && !is_null_text)
-            return append(writer, &writer->lines, field, error);
-        /* Hive writes the same, and NULL DEFINED AS '' is how people ask for it. */
-        if (field.length == 0)
-            return true;
-        return refuse(writer, field, is_null_text ? "it would be read as NULL" : "it holds a separator or a line end",
-                      error);
-    }
-    if (is_null_text && !type_is_string(type) && !type_is_nested(type))
-        return refuse(writer, field, "it would be read as NULL", error);
-    return put_quoted(writer, field, error);
+    if (format->quote)
+        return put_quoted_field(writer, type, value, error);
+    return refuse(writer, field, is_null_text ? "it would be read as NULL" : "it holds a separator or a line end",
+                  error);
 }
 
 /* Whether a reader that infers types could take this string for something else. */
@@ -260,7 +279,7 @@ static bool put_csv_field(TextWriter *writer, const Type *type, Value value, Err
     Text text;
     if (!print(writer, type, value, &text, error))
         return false;
-    if (marks_in(writer, text) & (1 | MARK_LINE_END | MARK_QUOTE) || is_mistakable(writer, text))
+    if (marks_in(writer, text) & (MARK_SEPARATOR | MARK_LINE_END | MARK_QUOTE) || is_mistakable(writer, text))
         return put_quoted(writer, text, error);
     return append(writer, &writer->lines, text, error);
 }
@@ -360,7 +379,7 @@ bool text_writer_header(TextWriter *writer, Text *out, Error *error) {
     writer->lines.size = 0;
     for (size_t i = 0; count > 0 && i < writer->width; i++) {
         Text name = text_of(writer->columns[i].name);
-        bool is_quoted = format->quote && marks_in(writer, name) & (1 | MARK_LINE_END | MARK_QUOTE);
+        bool is_quoted = format->quote && marks_in(writer, name) & (MARK_SEPARATOR | MARK_LINE_END | MARK_QUOTE);
         if (!append(writer, &writer->lines, (Text){format->separators, i > 0}, error) ||
             !(is_quoted ? put_quoted(writer, name, error) : append(writer, &writer->lines, name, error)))
             return false;
