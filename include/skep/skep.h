@@ -76,6 +76,10 @@ void skep_close(Skep *skep);
 size_t skep_rank(const Skep *skep);
 size_t skep_rank_count(const Skep *skep);
 
+/* Local. The bytes of this rank's memory budget that are in use, and the most that ever were. */
+size_t skep_memory_used(const Skep *skep);
+size_t skep_memory_peak(const Skep *skep);
+
 /* Local. The handler is copied, and serves until the next one is set. */
 void skep_set_handler(Skep *skep, const SkepHandler *handler);
 
@@ -88,6 +92,9 @@ bool skep_run_file(Skep *skep, const char *path);
 bool skep_use(Skep *skep, const char *database);
 /* Collective. As `SET key=value`: "hivevar:x" is a variable, and any other key is a setting. */
 bool skep_set(Skep *skep, const char *key, const char *value);
+
+/* Local. Whether the last script ended early, at a QUIT or EXIT. */
+bool skep_has_quit(const Skep *skep);
 
 /* Local. Why the last collective call failed; the same on every rank. Lasts until the next one. */
 const SkepError *skep_error(const Skep *skep);
@@ -105,7 +112,7 @@ void skep_cancel(Skep *skep);
 bool skep_await(Skep *skep, bool value);
 
 /* Local, on rank 0. Calls `visit` with the names of the databases, of the current database's tables and their columns,
- * and of the functions. A name may come more than once. */
+ * and of the functions, as of the last statement that read the catalog. A name may come more than once. */
 void skep_visit_names(Skep *skep, void (*visit)(void *context, const char *name), void *context);
 
 /* How the values of a column are read. skep_result_text() reads any. */

@@ -1,0 +1,7 @@
+/* Plans a task's queries, telling the planner what the names and paths in them stand for. */
+#pragma once
+
+#include "session/task.h"
+
+/* As plan_insert(), or as plan_query() if `target` is NULL. */
+const Plan *resolver_plan(Task *task, const AstQuery *query, const InsertTarget *target, Error *error);
