@@ -99,6 +99,10 @@ Zone *zone_open_local(Pool *pool, const Environment *environment) {
     return adopt(pool, rules ? rules : g_time_zone_new_utc());
 }
 
+const char *zone_identifier(const Zone *zone) {
+    return g_time_zone_get_identifier(zone->rules);
+}
+
 static int interval_at(const Zone *zone, int64_t utc) {
     return g_time_zone_find_interval(zone->rules, G_TIME_TYPE_UNIVERSAL, utc);
 }

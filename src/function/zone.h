@@ -18,6 +18,9 @@ Zone *zone_open(Pool *pool, Text name);
 /* The statement's own. */
 Zone *zone_open_local(Pool *pool, const Environment *environment);
 
+/* Its name for Environment. */
+const char *zone_identifier(const Zone *zone);
+
 /* Quick for a span that has been seen before. */
 ZoneSpan zone_span(Zone *zone, int64_t utc);
 
