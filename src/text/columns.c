@@ -141,28 +141,73 @@ static bool miss_all(const Reading *reading) {
     return true;
 }
 
-static bool read_integers(const Reading *reading) {
-    Fields fields = without_quotes(reading);
-    IntegerRules rules = {reading->column->integer_form, type_integer_max(reading->type),
-                          reading->converter.format->infers_types};
-    Vector *out = reading->out;
-    out->has_range = true;
-    return reading->columns->kernels->integers(&fields, rules, out->integers, &out->range, reading->columns->misses);
+static bool miss_leading_zeros(const Fields *fields, uint8_t *restrict misses) {
+    bool any = false;
+    for (size_t i = 0; i < fields->count; i++) {
+        const char *at = fields_get(fields, i).data;
+        at += *at == '-';
+        /* One test, since a lone zero is common and cannot be predicted. */
+        unsigned start = (unsigned)((unsigned char)at[0] << 8 | (unsigned char)at[1]);
+        if (UNLIKELY(start - ('0' << 8 | '0') < 10))
+            misses[i] = any = true;
+    }
+    return any;
 }
 
-/* For numbers with a fraction, dates and truth values, where they are spelled as Hive spells them. */
-static bool read_scalars(const Reading *reading) {
-    const TextFormat *format = reading->converter.format;
+/* Rounding twice goes wrong only from a double that lies halfway between two floats. */
+static bool round_to_floats(double *reals, size_t count, uint8_t *misses) {
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        if (UNLIKELY((load_64(&reals[i]) & 0x1fffffff) == 0x10000000))
+            misses[i] = any = true;
+        reals[i] = (float)reals[i];
+    }
+    return any;
+}
+
+/* Numbers of up to 15 digits have different doubles, so a decimal that gives back the same double is the one written.
+ * The doubles are in the first half of the decimals' room. */
+static bool widen_to_decimals(Vector *vector, size_t count, uint8_t *misses) {
+    const double unit = pow(10, vector->type->scale);
+    const double limit = pow(10, MIN(vector->type->precision, 15));
+    bool any = false;
+    for (size_t i = count; i-- > 0;) {
+        double real;
+        memcpy(&real, &vector->reals[i], sizeof real);
+        double scaled = real * unit + copysign(0.5, real);
+        int64_t whole = fabs(scaled) < limit ? (int64_t)scaled : 0;
+        if (UNLIKELY((double)whole / unit != real))
+            misses[i] = any = true;
+        memcpy(&vector->decimals[i], &(Decimal){whole}, sizeof(Decimal));
+    }
+    return any;
+}
+
+static bool read_numbers(const Reading *reading) {
+    const Kernels *kernels = reading->columns->kernels;
     const Type *type = reading->type;
-    const bool is_plain = !type_is_number(type) || !(format->decimal_comma || format->infers_types);
+    const Fields fields = without_quotes(reading);
+    uint8_t *misses = reading->columns->misses;
+    Vector *out = reading->out;
+    out->has_range = type_is_integer(type);
+    bool any = out->has_range ? kernels->integers(&fields, reading->column->integer_form, type_integer_max(type),
+                                                  out->integers, &out->range, misses)
+                              : kernels->reals(&fields, out->reals, misses);
+    if (type->id == TYPE_FLOAT)
+        any |= round_to_floats(out->reals, fields.count, misses);
+    if (type->id == TYPE_DECIMAL)
+        any |= widen_to_decimals(out, fields.count, misses);
+    return (reading->converter.format->infers_types && miss_leading_zeros(&fields, misses)) || any;
+}
+
+/* For dates and truth values, where they are spelled as Hive spells them. */
+static bool read_scalars(const Reading *reading) {
     Fields fields = without_quotes(reading);
     bool any = false;
     for (size_t i = 0; i < fields.count; i++) {
-        Text field = fields_get(&fields, i);
-        Value value = {.text = {0}};
-        if (field.length > 0 &&
-            (is_plain ? parse_value(type, field, &value) : values_parse(format, type, field, &value)) == PARSED_EXACT)
-            vector_set(reading->out, i, value);
+        Value value;
+        if (parse_value(reading->type, fields_get(&fields, i), &value) == PARSED_EXACT)
+            reading->out->integers[i] = value.integer;
         else
             reading->columns->misses[i] = any = true;
     }
@@ -233,6 +278,14 @@ static bool read_texts(Reading *reading, bool *any, Error *error) {
     return true;
 }
 
+static bool has_fast_way(const Reading *reading) {
+    /* Powers of ten are exact doubles only so far. */
+    enum { LARGEST_SCALE = 22 };
+    const Type *type = reading->type;
+    return reading->columns->numbers_are_plain && type->scale <= LARGEST_SCALE &&
+           !(reading->converter.format->decimal_comma && type_is_number(type) && !type_is_integer(type));
+}
+
 static bool read_flat(Reading *reading, Error *error) {
     const Type *type = reading->type;
     if (!vector_allocate(reading->out, type, reading->count + 3, reading->converter.arena, error))
@@ -242,10 +295,10 @@ static bool read_flat(Reading *reading, Error *error) {
     if (type_layout(type) == LAYOUT_TEXT) {
         if (!read_texts(reading, &any, error))
             return false;
-    } else if (!reading->columns->numbers_are_plain) {
+    } else if (!has_fast_way(reading)) {
         any = miss_all(reading);
     } else {
-        any = type_is_integer(type) ? read_integers(reading) : read_scalars(reading);
+        any = type_is_number(type) ? read_numbers(reading) : read_scalars(reading);
     }
     return !any || convert_misses(reading, error);
 }

@@ -281,7 +281,7 @@ static bool name_columns(Inference *inference, bool has_header, size_t row, Erro
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < inference->scan->width; i++) {
         Text title = has_header ? values_bare(format, block_field(&inference->records->block, row, i)) : (Text){0};
-        if (!values_is_utf8(title))
+        if (!parse_is_utf8(title))
             return values_explain(format, pool_printf(inference->pool, "_c%zu", i), (Misfit){.text = title}, error) ||
                    records_place(inference->records, records_row_offset(inference->records, row), error);
         char *name = title.length > 0 ? pool_copy(inference->pool, title.data, title.length)

@@ -39,12 +39,6 @@ static inline Text fields_get(const Fields *fields, size_t i) {
 /* Each takes more and costs more than the one before. */
 typedef enum IntegerForm { INTEGER_8_DIGITS, INTEGER_16_SIGNED, INTEGER_19_SIGNED } IntegerForm;
 
-typedef struct IntegerRules {
-    IntegerForm form;
-    int64_t max; /* of the magnitude */
-    bool refuses_leading_zero;
-} IntegerRules;
-
 typedef struct ArrayRules {
     char separator;
     char other_separator; /* if it differs, an empty item is a miss */
@@ -58,8 +52,12 @@ typedef struct Kernels {
      * stray quote, or when the index is nearly full. */
     void (*scan)(Index *index, const TextFormat *format, uint32_t limit, size_t most_rows);
 
-    /* `out` has room for a multiple of four. `range` covers the fields that are converted. */
-    bool (*integers)(const Fields *fields, IntegerRules rules, int64_t *out, Range *range, uint8_t *misses);
+    /* `max` bounds the magnitude. `out` and `misses` have room for a multiple of four. `range` covers the fields that
+     * are converted. */
+    bool (*integers)(const Fields *fields, IntegerForm form, int64_t max, int64_t *out, Range *range, uint8_t *misses);
+
+    /* The same for up to 15 digits, with a minus sign and a point or without. */
+    bool (*reals)(const Fields *fields, double *out, uint8_t *misses);
 
     /* Misses the fields that may not be UTF-8. */
     bool (*check_utf8)(const Fields *fields, uint8_t *misses);

@@ -64,7 +64,7 @@ bool pattern_match(Pattern *pattern, Block *block, size_t row) {
     const PCRE2_SIZE *offsets = pcre2_get_ovector_pointer(pattern->match);
     /* Where a line is not UTF-8, the pattern is tried on each valid piece of it. */
     if (pattern->status > 0 && block->index.has_high_bytes && offsets[1] - offsets[0] != line.length &&
-        !values_is_utf8(line))
+        !parse_is_utf8(line))
         pattern->status = PCRE2_ERROR_NOMATCH;
     uint32_t start = (uint32_t)(line.data - block->index.bytes);
     uint32_t *pair = pattern->pairs + 2 * row * pattern->width;
@@ -82,7 +82,7 @@ bool pattern_explain(const Pattern *pattern, const Block *block, size_t row, Err
     Text line = block_field(block, row, 0);
     char shown[VALUES_SHOWN_BYTES];
     values_show(line, shown);
-    if (!values_is_utf8(line))
+    if (!parse_is_utf8(line))
         return error_set(error, "the line '%s' is not UTF-8", shown) ||
                error_hint(error, "Declare the file's serialization.encoding, or SET skep.bad.values=null.");
     if (pattern->status == PCRE2_ERROR_NOMATCH)

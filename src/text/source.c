@@ -163,7 +163,7 @@ static bool refuse_value(TextSource *source, size_t column, const Misfits *misfi
     values_explain(format, source->scan.columns[column].name, misfits->first, error);
     uint64_t offset = records_row_offset(records, misfits->first_row);
     if (offset == source->head.data_offset && !source->head.has_header && !format->is_bare &&
-        head_field_kind(format, misfits->first.text) == KIND_WORD && values_is_utf8(misfits->first.text)) {
+        head_field_kind(format, misfits->first.text) == KIND_WORD && parse_is_utf8(misfits->first.text)) {
         g_autofree char *hint = g_strdup(error->hint);
         error_hint(error, "%s If the line is a header, set the property 'skip.header.line.count'.", hint);
     }

@@ -9,15 +9,6 @@
 
 enum { LONGEST_RESPELLED = 64, SHOWN_CHARACTERS = 60 };
 
-bool values_is_utf8(Text text) {
-    const char *end = text.data + text.length;
-    /* GLib stops at a zero byte, which is UTF-8 all the same. */
-    for (const char *at = text.data; at < end && !g_utf8_validate_len(at, (gsize)(end - at), &at); at++)
-        if (*at != '\0')
-            return false;
-    return true;
-}
-
 bool values_is_null_word(const TextFormat *format, Text text) {
     return text.length == 0 || text_equal(text, text_of("NULL")) || text_equal(text, text_of("null")) ||
            text_equal(text, text_of("NA")) || text_equal(text, text_of("-")) || text_equal(text, text_of("\\N")) ||
@@ -167,7 +158,7 @@ static bool convert_scalar(Converter *converter, const Type *type, Text text, Va
     if (type->id == TYPE_BINARY)
         return decode_binary(&value->text, converter->arena, error);
     if (type_is_string(type)) {
-        if (!values_is_utf8(text))
+        if (!parse_is_utf8(text))
             return reject(converter, type, text, PARSED_INVALID, value);
         parse_value(type, text, value);
         return true;
@@ -393,7 +384,7 @@ static const char *remedy(const TextFormat *format, Misfit misfit) {
 bool values_explain(const TextFormat *format, const char *column, Misfit misfit, Error *error) {
     char shown[VALUES_SHOWN_BYTES];
     values_show(misfit.text, shown);
-    if (!values_is_utf8(misfit.text))
+    if (!parse_is_utf8(misfit.text))
         return explain_encoding(format, column, shown, error);
     Pool *pool = pool_create();
     error_set(error, "'%s' in column %s %s %s", shown, column,

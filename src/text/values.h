@@ -31,8 +31,6 @@ Parsed values_parse(const TextFormat *format, const Type *type, Text text, Value
 /* Whether trimmed text is NULL in a column that does not hold text. */
 bool values_is_null_word(const TextFormat *format, Text text);
 
-bool values_is_utf8(Text text);
-
 /* Trimmed, and without outer quotes: enough to judge what kind of thing a field is. */
 Text values_bare(const TextFormat *format, Text field);
 

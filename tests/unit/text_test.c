@@ -262,8 +262,9 @@ static void expect_scalar_rules(Bench *bench, const Type *type, const char *cons
 }
 
 static void kernels_follow_the_scalar_rules(void) {
-    static const char *const DIGITS[] = {"0",          "1", "9", "127", "128", "99999999", "922337203", "6854775807",
-                                         "6854775808", "-", "-", ".",   " ",   ":",        "/",         "2147483648"};
+    static const char *const DIGITS[] = {"0",         "1",          "9",          "127", "128", "99999999",
+                                         "922337203", "6854775807", "6854775808", "-",   "-",   ".",
+                                         ".",         "16777217",   " ",          ":",   "/",   "2147483648"};
     static const char *const BYTES[] = {
         "a",    "\\N",  " ",    "é",        "河",      "😀",    "0123456789012345678901234567",
         "\x80", "\xc0", "\xc2", "\xe0",     "\xed",    "\xf0", "\xf4",
@@ -272,8 +273,8 @@ static void kernels_follow_the_scalar_rules(void) {
                                         "\\N",  "é",    "\xe9", "0123456789012345678901234567890123456789ab"};
     Bench bench;
     start(&bench);
-    const Type *numbers[] = {type_of(TYPE_TINYINT), type_of(TYPE_INT), type_of(TYPE_BIGINT), type_of(TYPE_DOUBLE),
-                             type_of(TYPE_FLOAT)};
+    const Type *numbers[] = {type_of(TYPE_TINYINT), type_of(TYPE_INT),   type_of(TYPE_BIGINT),
+                             type_of(TYPE_DOUBLE),  type_of(TYPE_FLOAT), type_decimal(bench.pool, 12, 3)};
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(numbers); i++) {
         bench.scan.format.infers_types = i % 2;
         expect_scalar_rules(&bench, numbers[i / 2], DIGITS, G_N_ELEMENTS(DIGITS), 4);
