@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "column/calendar.h"
 #include "function/collections.h"
+#include "function/dates.h"
 #include "function/writer.h"
 
 enum { SEQUENCE_MAX_ITEMS = 10000000 };
@@ -158,14 +159,10 @@ static BIND(bind_named_struct) {
 
 /* The same time on the same day of a later month, or on its last day. INT64_MAX or INT64_MIN beyond the calendar. */
 static int64_t add_months(int64_t start, int64_t units_per_day, Decimal months) {
-    CivilDate date = calendar_date(floor_divide(start, units_per_day));
-    Decimal month = date.year * 12 + date.month - 1 + months;
-    if (month < 0 || month >= 10000 * 12)
-        return month < 0 ? INT64_MIN : INT64_MAX;
-    date.year = (int32_t)month / 12;
-    date.month = (int32_t)month % 12 + 1;
-    date.day = MIN(date.day, calendar_month_length(date.year, date.month));
-    return calendar_days(date) * units_per_day + floor_modulo(start, units_per_day);
+    int64_t days = floor_divide(start, units_per_day);
+    if (months != (int32_t)months || !dates_add_months(&days, (int64_t)months, false))
+        return months < 0 ? INT64_MIN : INT64_MAX;
+    return days * units_per_day + floor_modulo(start, units_per_day);
 }
 
 /* In months, or else in the units of the items. */
