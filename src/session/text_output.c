@@ -144,11 +144,16 @@ static bool push(Sink *sink, const Batch *batch, Error *error) {
 
 static bool end_stage(Sink *sink, Error *error) {
     TextOutput *output = (TextOutput *)sink;
-    bool ok = flush_all(output, error);
-    for (size_t i = 0; i < output->outlet_count; i++)
-        output->outlets[i].path = NULL;
+    for (size_t i = 0; i < output->outlet_count; i++) {
+        Outlet *outlet = &output->outlets[i];
+        Text footer;
+        if (outlet->path && !(text_writer_footer(output->writer, &footer, error) &&
+                              buffer(output, outlet, footer, error) && flush(output, outlet, error)))
+            return false;
+        outlet->path = NULL;
+    }
     output->stage++;
-    return ok;
+    return true;
 }
 
 static void add_partitions(const TextOutput *output) {
@@ -191,8 +196,7 @@ bool text_output_write(Task *task, const Table *table, StaticKeys keys, bool ove
                          .keys = keys,
                          .arena = {.memory = task->runtime->memory}};
     bool ok = start(&output, overwrite, plan, error) &&
-              exec_run(task->runtime, &task->environment, plan, &output.sink, error) &&
-              comm_agree(task->comm, flush_all(&output, error), error);
+              exec_run(task->runtime, &task->environment, plan, &output.sink, error);
     if (ok && table->definition.partition_width > 0)
         add_partitions(&output);
     for (size_t i = 0; i < output.outlet_count; i++)

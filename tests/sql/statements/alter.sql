@@ -1,0 +1,72 @@
+CREATE TABLE t (id INT COMMENT 'key', name VARCHAR(5)) PARTITIONED BY (day DATE);
+INSERT INTO t VALUES (1, 'a', '2017-11-25'), (2, 'b', '2017-11-26'), (3, 'c', '2017-11-27'), (4, 'd', NULL);
+ALTER TABLE t ADD COLUMNS (score DOUBLE);
+ALTER TABLE t CHANGE id key BIGINT;
+ALTER TABLE t CHANGE COLUMN name name INT;
+--! has stored rows
+ALTER TABLE t CHANGE name name STRING FIRST;
+--! cannot change places
+ALTER TABLE t CHANGE day day STRING;
+--! partition column day cannot be changed
+ALTER TABLE t ADD COLUMNS (name INT);
+--! two columns called name
+CREATE DATABASE other;
+ALTER TABLE t RENAME TO other.u;
+SELECT * FROM t;
+--! unknown table t
+USE other;
+INSERT INTO u PARTITION (day = '2017-11-25') VALUES (5000000000, 'e', 0.5);
+SELECT * FROM u WHERE day = '2017-11-25';
+--> 1	a	NULL	2017-11-25
+--> 5000000000	e	0.5	2017-11-25
+DESCRIBE u key;
+--> key	bigint	key
+CREATE TABLE taken (a INT, b STRING, c INT);
+ALTER TABLE u RENAME TO taken;
+--! taken exists already
+ALTER TABLE taken CHANGE a z DATE AFTER b;
+SHOW COLUMNS IN taken;
+--> b
+--> z
+--> c
+ALTER TABLE taken REPLACE COLUMNS (only STRING);
+SHOW COLUMNS IN taken;
+--> only
+
+ALTER TABLE u SET TBLPROPERTIES ('a' = '1', 'b' = '2');
+ALTER TABLE u UNSET TBLPROPERTIES ('a');
+ALTER TABLE u UNSET TBLPROPERTIES ('a');
+--! has no property a
+SHOW TBLPROPERTIES u;
+--> b	2
+
+ALTER TABLE u ADD PARTITION (day = '2017-11-28') PARTITION (day = '2017-11-29');
+ALTER TABLE u ADD PARTITION (day = '2017-11-28');
+--! has the partition day=2017-11-28 already
+ALTER TABLE u ADD IF NOT EXISTS PARTITION (day = '2017-11-28');
+ALTER TABLE u ADD PARTITION (day = '2017-11-30') LOCATION 'elsewhere';
+--! stored as HDF5
+ALTER TABLE u DROP PARTITION (day < '2017-11-26'), PARTITION (day >= '2017-11-29'), PARTITION (day = '2017-11-29');
+ALTER TABLE u PARTITION (day = '2017-11-26') RENAME TO PARTITION (day = '2018-01-01');
+TRUNCATE TABLE u PARTITION (day = '2017-11-27');
+TRUNCATE TABLE u PARTITION (day = '2000-01-01');
+--! no such partition
+SHOW PARTITIONS u;
+--> day=__HIVE_DEFAULT_PARTITION__
+--> day=2017-11-27
+--> day=2017-11-28
+--> day=2018-01-01
+SELECT key, day FROM u;
+--> 4	NULL
+--> 2	2018-01-01
+ALTER TABLE u DROP PARTITION (day = '__HIVE_DEFAULT_PARTITION__');
+ANALYZE TABLE u PARTITION (day) COMPUTE STATISTICS;
+INSERT INTO u PARTITION (day = '2018-01-01') VALUES (1, 'f', 0);
+ALTER TABLE u PARTITION (day = '2018-01-01') CONCATENATE;
+SELECT key FROM u;
+--> 2
+--> 1
+TRUNCATE TABLE u;
+SELECT count(*) FROM u;
+--> 0
+SHOW FILES u;
