@@ -16,7 +16,6 @@ struct Console {
     const Options *options;
     Printer *printer;
     bool draws_progress; /* in place, on a terminal */
-    bool has_quit;
 
     /* Of the running statement. */
     GTimer *timer;
@@ -58,7 +57,6 @@ static void begin_statement(void *context, const char *sql) {
     Text text = text_of(sql);
     size_t body = cursor_skip_blanks(text, 0);
     console->is_timed = !cursor_sees_word(text, body, "set reset use add source quit exit");
-    console->has_quit = cursor_sees_word(text, body, "quit exit");
     console->has_result = false;
     console->row_count = 0;
     console->next_progress = FIRST_PROGRESS;
@@ -75,7 +73,6 @@ static void end_statement(void *context, bool succeeded) {
     Console *console = context;
     erase_progress(console);
     printer_abandon(console->printer);
-    console->has_quit &= succeeded;
     double elapsed = g_timer_elapsed(console->timer, NULL);
     bool is_timed = succeeded && console->is_timed && !console->options->is_silent;
     if (is_timed && console->has_result)
@@ -88,9 +85,9 @@ static void end_statement(void *context, bool succeeded) {
 
 static bool begin_result(void *context, SkepResult *result) {
     Console *console = context;
-    const char *header = skep_get(console->skep, "hive.cli.print.header");
+    bool wants_header = strcmp(skep_get(console->skep, "hive.cli.print.header"), "true") == 0;
     console->has_result = true;
-    return printer_begin(console->printer, result, header && g_ascii_strcasecmp(header, "true") == 0, result->error);
+    return printer_begin(console->printer, result, wants_header, result->error);
 }
 
 static bool print_rows(void *context, SkepResult *result) {
@@ -141,8 +138,4 @@ void console_close(Console *console) {
     printer_close(console->printer);
     g_timer_destroy(console->timer);
     g_free(console);
-}
-
-bool console_has_quit(const Console *console) {
-    return console->has_quit;
 }

@@ -11,6 +11,3 @@ Console *console_open(Skep *skep, const Options *options, bool is_interactive, E
 /* Completes the output. Call it only if the run succeeded. */
 bool console_commit(Console *console, Error *error);
 void console_close(Console *console);
-
-/* Whether a QUIT or EXIT has run. */
-bool console_has_quit(const Console *console);

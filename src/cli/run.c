@@ -40,10 +40,6 @@ static Status prepare(const Run *run) {
     return settle(run, !options->database || skep_use(run->skep, options->database), STATUS_FAILURE);
 }
 
-static bool has_quit(const Run *run) {
-    return run->console && console_has_quit(run->console);
-}
-
 /* Only rank 0 knows whether a person is there, so it alone decides whether an error ends the run. */
 static Status run_input(const Run *run) {
     Input *input = run->console ? input_open(run->skep, run->is_interactive) : NULL;
@@ -51,7 +47,7 @@ static Status run_input(const Run *run) {
     for (;;) {
         const char *sql = NULL;
         Error error;
-        if (input && status == STATUS_SUCCESS && !has_quit(run) && !input_read(input, &sql, &error))
+        if (input && status == STATUS_SUCCESS && !skep_has_quit(run->skep) && !input_read(input, &sql, &error))
             status = status_report(error.kind == ERROR_CANCELLED ? STATUS_INTERRUPTED : STATUS_FAILURE, &error);
         if (!skep_await(run->skep, sql != NULL))
             break;
@@ -68,7 +64,7 @@ static Status run_scripts(const Run *run) {
     Status status = prepare(run);
     for (size_t i = 0; status == STATUS_SUCCESS && i < options->init_count; i++) {
         status = settle(run, skep_run_file(run->skep, options->init_scripts[i]), STATUS_FAILURE);
-        if (share(run, has_quit(run)))
+        if (skep_has_quit(run->skep))
             return status;
     }
     if (status != STATUS_SUCCESS)

@@ -68,14 +68,6 @@ static size_t unescape(Text text, size_t offset, char **out) {
     return offset + 2;
 }
 
-static bool is_utf8(Text text) {
-    const char *end = text.data + text.length;
-    for (const char *next = text.data; !g_utf8_validate_len(next, (size_t)(end - next), &next); next++)
-        if (*next != 0)
-            return false;
-    return true;
-}
-
 Text literal_text(Parser *parser, Span span) {
     Text source = parser_text(parser, span);
     char *bytes = pool_allocate(parser->pool, source.length);
@@ -89,8 +81,9 @@ Text literal_text(Parser *parser, Span span) {
         }
     }
     Text text = {bytes, (size_t)(out - bytes)};
-    if (!is_utf8(text))
-        parser_fail(parser, span_position(span), is_utf8(source) ? "A \\u escape gives half of a pair." : NOT_UTF8_HINT,
+    if (!parse_is_utf8(text))
+        parser_fail(parser, span_position(span),
+                    parse_is_utf8(source) ? "A \\u escape gives half of a pair." : NOT_UTF8_HINT,
                     "this string is not UTF-8");
     return text;
 }
