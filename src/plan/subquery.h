@@ -1,0 +1,25 @@
+/* Subqueries in expressions. The binder puts a column in the place of each, and these functions join the rows that
+ * give the column its values. */
+#pragma once
+
+#include "plan/node.h"
+
+typedef enum SubqueryKind { SUBQUERY_SCALAR, SUBQUERY_EXISTS, SUBQUERY_IN } SubqueryKind;
+
+struct Subquery {
+    SubqueryKind kind;
+    size_t position;
+    const Node *rows;
+    ColumnList columns;
+    Terms operands; /* the left side of IN */
+};
+
+/* `node`, with the results of the subqueries that the terms mention. */
+const Node *subquery_provide(Planner *planner, const Node *node, Terms terms);
+
+/* The rows of `node` that pass conditions which may mention subqueries. */
+const Node *subquery_filter(Planner *planner, const Node *node, Terms conditions);
+
+/* The columns that the term mentions. The result of a subquery, unless it is `provided`, is replaced by the columns
+ * that the subquery takes from outside. */
+ColumnSet subquery_needs(Planner *planner, const Expression *term, ColumnSet provided);
