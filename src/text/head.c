@@ -169,11 +169,12 @@ bool head_read(Records *records, const TextScan *scan, const TextFile *file, Hea
     if (!records_open(records, file, error))
         return false;
     *head = (Head){.data_offset = records_offset(records)};
-    if (!scan->format.pattern && !records_sample(records, HEAD_ROWS, error))
+    bool needs_sample = !scan->format.pattern && !file->has_only_rows;
+    if (needs_sample && !records_sample(records, HEAD_ROWS, error))
         return false;
     records->keeps_empty_lines = width == 1 && !scan->format.pattern;
     const Block *sample = &records->block;
-    if (scan->format.pattern || sample->rows == 0)
+    if (!needs_sample || sample->rows == 0)
         return true;
     size_t row = scan->format.is_bare && width == 1 ? 0 : head_candidate(sample);
     if ((width > 1 && !check_separator(records, scan, error)) ||

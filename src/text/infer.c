@@ -328,12 +328,11 @@ static bool read_layout(Inference *inference, Error *error) {
     return name_columns(inference, has_header && inference->overrides->column_count == 0, row, error);
 }
 
-/* Weighs up to `rows` rows from `offset` on. A malformed record is left for the scan to report. */
-static bool weigh_file(Inference *inference, const TextFile *file, uint64_t offset, size_t most_fields, Error *error) {
+/* Weighs about `most_fields` fields from the start. A malformed record is left for the scan to report. */
+static bool weigh_file(Inference *inference, const TextFile *file, size_t most_fields, Error *error) {
     Records *records = inference->records;
     Head head;
-    if (!head_read(records, inference->scan, file, &head, error) ||
-        !records_seek(records, MAX(offset, head.data_offset), error))
+    if (!head_read(records, inference->scan, file, &head, error) || !records_seek(records, head.data_offset, error))
         return false;
     records->is_guessing = true;
     bool ok = true;
@@ -347,15 +346,14 @@ static bool weigh_file(Inference *inference, const TextFile *file, uint64_t offs
     return ok || records->is_malformed;
 }
 
-/* Quotes are not settled for a probe: at worst it reads a field's lines as rows, and its columns become text. So it is
- * used only where the first rows have no quoted line end. */
+/* A probe may start inside a quoted field, so it counts only if all its rows have the right width. */
 static bool probe(Inference *inference, const TextFile *file, uint64_t offset, Error *error) {
     Records *records = inference->records;
     bool found = false;
     if (!records_open(records, file, error))
         return false;
     if (!input_is_plain(records->lines.input))
-        return weigh_file(inference, file, 0, 1, error);
+        return weigh_file(inference, file, 1, error);
     records->is_guessing = true;
     bool ok = records_seek(records, offset, error) && records_skip_line(records, &found, error) &&
               records_sample(records, PROBE_ROWS, error);
@@ -363,7 +361,7 @@ static bool probe(Inference *inference, const TextFile *file, uint64_t offset, E
     if (!ok)
         return records->is_malformed;
     const Block *sample = &records->block;
-    if (found && sample->rows > 0 && sample->width == inference->scan->width && !sample->index.has_quotes)
+    if (found && sample->rows > 0 && sample->width == inference->scan->width)
         weigh_rows(inference, 0);
     return true;
 }
@@ -372,7 +370,7 @@ static bool weigh_files(Inference *inference, Error *error) {
     TextFiles list = inference->scan->list;
     inference->fields_seen = 0;
     for (size_t i = 0; i < list.count && inference->fields_seen < SAMPLED_FIELDS; i++)
-        if (!weigh_file(inference, &list.files[i], 0, SAMPLED_FIELDS - inference->fields_seen, error))
+        if (!weigh_file(inference, &list.files[i], SAMPLED_FIELDS - inference->fields_seen, error))
             return false;
     if (inference->fields_seen < SAMPLED_FIELDS)
         return true;

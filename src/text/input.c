@@ -254,6 +254,7 @@ static const char ENCODE[] = "Declare 'serialization.encoding'='UTF-16', or give
 
 /* A workbook is a zip archive with a known first member. */
 static const Signature WORKBOOK = {"", "a workbook", "Save the sheet as CSV, and read that."};
+static const Signature UNMARKED_UTF16 = {"", "UTF-16, not UTF-8", "Declare its encoding, UTF-16LE or UTF-16BE."};
 static const Signature SIGNATURES[] = {
     {"PK\x03\x04", "a zip archive", UNPACK},
     {"\xd0\xcf\x11\xe0", "an Excel workbook or another Office document", EXPORT},
@@ -288,7 +289,9 @@ static const Signature *identify(const Input *input, const char *start, size_t s
                        : known;
         return (input->encoding ? has_zero && known->advice != ENCODE : !is_text) ? known : NULL;
     }
-    return NULL;
+    bool alternates =
+        size >= 4 && !input->encoding && !start[0] != !start[1] && !start[0] == !start[2] && !start[1] == !start[3];
+    return alternates ? &UNMARKED_UTF16 : NULL;
 }
 
 bool input_open(Input *input, const TextFile *file, Error *error) {

@@ -419,12 +419,26 @@ static void refuses_an_endless_record_in_little_memory(void) {
     stop(&bench);
 }
 
+static void takes_no_header_from_its_own_file(void) {
+    Bench bench;
+    start(&bench);
+    bench.scan.width = 1;
+    bench.columns[0].name = "a";
+    bench.scan.format.header = HEADER_DETECTED;
+    put_file(&bench, text_of("a\nb\n"));
+    expect_letters(&bench, "b");
+    bench.file.has_only_rows = true;
+    expect_letters(&bench, "ab");
+    stop(&bench);
+}
+
 CU_TestInfo unit_tests[] = {
     UNIT_TEST(agrees_with_libcsv_at_every_cut),
     UNIT_TEST(agrees_with_libcsv_over_many_blocks),
     UNIT_TEST(reads_any_text_the_same_at_every_cut),
     UNIT_TEST(kernels_follow_the_scalar_rules),
     UNIT_TEST(reads_back_what_it_writes),
+    UNIT_TEST(takes_no_header_from_its_own_file),
     UNIT_TEST(reads_only_the_tail_of_a_grown_file),
     UNIT_TEST(reads_gzip_members_and_refuses_a_cut_one),
     UNIT_TEST(refuses_an_endless_record_in_little_memory),
