@@ -9,7 +9,6 @@ typedef struct TextFile {
     uint64_t size;          /* nothing past it is read, even if the file has grown since */
     uint64_t start;         /* 0, or the offset of the first record to read; for gzip, in the unpacked bytes */
     const Value *constants; /* the values of the scan's last `constant_width` columns */
-    bool has_only_rows;     /* skep wrote it for this table, so a first row that looks like a header is a row */
 } TextFile;
 
 /* The first byte on disk that counts as work to share out. A gzip file's `start` may lie beyond its size. */

@@ -169,7 +169,7 @@ bool head_read(Records *records, const TextScan *scan, const TextFile *file, Hea
     if (!records_open(records, file, error))
         return false;
     *head = (Head){.data_offset = records_offset(records)};
-    bool needs_sample = !scan->format.pattern && !file->has_only_rows;
+    bool needs_sample = !scan->format.pattern && !(scan->has_only_rows && scan->has_only_rows[file - scan->list.files]);
     if (needs_sample && !records_sample(records, HEAD_ROWS, error))
         return false;
     records->keeps_empty_lines = width == 1 && !scan->format.pattern;

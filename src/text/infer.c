@@ -352,7 +352,7 @@ static bool probe(Inference *inference, const TextFile *file, uint64_t offset, E
     bool found = false;
     if (!records_open(records, file, error))
         return false;
-    if (!input_is_plain(records->lines.input))
+    if (!decoder_is_plain(records->lines.decoder))
         return weigh_file(inference, file, 1, error);
     records->is_guessing = true;
     bool ok = records_seek(records, offset, error) && records_skip_line(records, &found, error) &&

@@ -7,11 +7,11 @@ Lines lines_create(Memory *memory, Tuning tuning, const TextFormat *format) {
     return (Lines){.memory = memory,
                    .tuning = tuning,
                    .footer_lines = format->footer_lines,
-                   .input = input_create(memory, format->encoding)};
+                   .decoder = decoder_create(memory, format->encoding)};
 }
 
 void lines_destroy(Lines *lines) {
-    input_destroy(lines->input);
+    decoder_destroy(lines->decoder);
     memory_free(lines->bytes);
 }
 
@@ -23,7 +23,7 @@ static void empty(Lines *lines, uint64_t offset) {
 
 bool lines_open(Lines *lines, const TextFile *file, Error *error) {
     empty(lines, 0);
-    return input_open(lines->input, file, error);
+    return decoder_open(lines->decoder, file, error);
 }
 
 bool lines_seek(Lines *lines, uint64_t offset, Error *error) {
@@ -32,7 +32,7 @@ bool lines_seek(Lines *lines, uint64_t offset, Error *error) {
         return true;
     }
     empty(lines, offset);
-    return input_seek(lines->input, offset, error);
+    return decoder_seek(lines->decoder, offset, error);
 }
 
 static uint32_t line_start(const Lines *lines, uint32_t position) {
@@ -64,7 +64,7 @@ bool lines_fill(Lines *lines, size_t size, Error *error) {
     memmove(lines->bytes + LINES_FIRST, lines->bytes + lines->next, pending);
     empty(lines, lines_offset(lines, lines->next));
     size_t got;
-    if (!input_read(lines->input, lines->bytes + LINES_FIRST + pending, size - pending, &got, error))
+    if (!decoder_read(lines->decoder, lines->bytes + LINES_FIRST + pending, size - pending, &got, error))
         return false;
     lines->filled += (uint32_t)(pending + got);
     lines->is_at_end = pending + got < size;

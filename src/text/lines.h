@@ -1,8 +1,8 @@
 /* A window on a file's text that holds whole lines, and never those of the footer. */
 #pragma once
 
+#include "text/decoder.h"
 #include "text/format.h"
-#include "text/input.h"
 
 /* Positions count from `bytes`. The text starts at LINES_FIRST, which leaves a margin for the kernels. */
 enum { LINES_FIRST = 128 };
@@ -14,7 +14,7 @@ typedef struct Lines {
     Memory *memory;
     Tuning tuning;
     int64_t footer_lines;
-    Input *input;
+    Decoder *decoder;
     char *bytes;
     uint64_t first_offset; /* in the text, of LINES_FIRST */
     uint32_t next;         /* the first byte not yet used */

@@ -31,7 +31,7 @@ void records_destroy(Records *records) {
 
 bool records_place(Records *records, uint64_t offset, Error *error) {
     uint64_t line;
-    return input_find_line(records->lines.input, offset, &line, error) &&
+    return decoder_find_line(records->lines.decoder, offset, &line, error) &&
            error_prefix(error, "%s:%" PRIu64 ": ", records->file->path, line);
 }
 

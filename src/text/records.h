@@ -1,4 +1,4 @@
-/* Splits one file at a time into blocks of records. Offsets are in the file's text: see input.h. Everything is local.
+/* Splits one file at a time into blocks of records. Offsets are in the file's text: see decoder.h. Everything is local.
  */
 #pragma once
 

@@ -60,7 +60,7 @@ static bool settle_in_file(const Runtime *runtime, const TextScan *scan, Records
     records->is_guessing = true;
     if (!head_read(records, scan, file, &head, error))
         return error->kind == ERROR_GENERAL;
-    if (!input_is_plain(records->lines.input) || cut <= head.data_offset) {
+    if (!decoder_is_plain(records->lines.decoder) || cut <= head.data_offset) {
         *boundary = cut - text_file_origin(file) < file->size - cut ? text_file_origin(file) : file->size;
         return true;
     }

@@ -36,9 +36,10 @@ typedef struct TextSource {
 static bool find_tail(Records *records, uint64_t *offset, Error *error) {
     char around[2] = {0};
     size_t got;
-    Input *input = records->lines.input;
-    if (!input_find_start(input, offset, error) || !input_seek(input, MAX(*offset, 1) - 1, error) ||
-        !input_read(input, around, sizeof around, &got, error) || !lines_open(&records->lines, records->file, error))
+    Decoder *decoder = records->lines.decoder;
+    if (!decoder_find_start(decoder, offset, error) || !decoder_seek(decoder, MAX(*offset, 1) - 1, error) ||
+        !decoder_read(decoder, around, sizeof around, &got, error) ||
+        !lines_open(&records->lines, records->file, error))
         return false;
     if (around[0] == '\n' || (around[0] == '\r' && around[1] != '\n') || (around[1] != '\n' && around[1] != '\r'))
         return true;
@@ -135,7 +136,7 @@ static bool match_lines(TextSource *source, Error *error) {
 /* A file that is not plain text counts only when it is done. */
 static void note_progress(TextSource *source) {
     uint64_t done = source->file_done;
-    if (source->is_open && input_is_plain(source->records->lines.input))
+    if (source->is_open && decoder_is_plain(source->records->lines.decoder))
         done += MIN(records_offset(source->records) - source->file_offset, source->file_share);
     uint64_t total = source->slice.to - source->slice.from;
     source->source.bytes_read = done;

@@ -12,6 +12,9 @@ typedef struct TextScan {
     const Field *columns;
     size_t constant_width; /* how many of the last columns come from TextFile.constants, not from the text */
     TextFiles list;
+    /* For each file, whether skep wrote it for this table: a first row that looks like a header is then a row. May be
+     * NULL. */
+    const bool *has_only_rows;
     bool bad_values_are_null; /* skep.bad.values=null */
 } TextScan;
 

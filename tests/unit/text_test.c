@@ -427,7 +427,7 @@ static void takes_no_header_from_its_own_file(void) {
     bench.scan.format.header = HEADER_DETECTED;
     put_file(&bench, text_of("a\nb\n"));
     expect_letters(&bench, "b");
-    bench.file.has_only_rows = true;
+    bench.scan.has_only_rows = &(bool){true};
     expect_letters(&bench, "ab");
     stop(&bench);
 }

@@ -1,4 +1,4 @@
-#include "text/input.h"
+#include "text/decoder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +27,7 @@ typedef struct LineCount {
     bool after_return;
 } LineCount;
 
-struct Input {
+struct Decoder {
     Memory *memory;
     const char *encoding;
     const TextFile *file;
@@ -43,27 +43,27 @@ struct Input {
     LineCount decoded_lines;
 };
 
-Input *input_create(Memory *memory, const char *encoding) {
-    Input *input = g_new(Input, 1);
-    *input = (Input){.memory = memory, .encoding = encoding, .descriptor = -1};
-    input->converter = encoding ? g_iconv_open("UTF-8", encoding) : (GIConv)-1;
-    return input;
+Decoder *decoder_create(Memory *memory, const char *encoding) {
+    Decoder *decoder = g_new(Decoder, 1);
+    *decoder = (Decoder){.memory = memory, .encoding = encoding, .descriptor = -1};
+    decoder->converter = encoding ? g_iconv_open("UTF-8", encoding) : (GIConv)-1;
+    return decoder;
 }
 
-void input_destroy(Input *input) {
-    if (!input)
+void decoder_destroy(Decoder *decoder) {
+    if (!decoder)
         return;
-    if (input->descriptor >= 0)
-        close(input->descriptor);
-    if (input->converter != (GIConv)-1)
-        g_iconv_close(input->converter);
-    inflateEnd(&input->inflater);
-    memory_free(input->chunks);
-    g_free(input);
+    if (decoder->descriptor >= 0)
+        close(decoder->descriptor);
+    if (decoder->converter != (GIConv)-1)
+        g_iconv_close(decoder->converter);
+    inflateEnd(&decoder->inflater);
+    memory_free(decoder->chunks);
+    g_free(decoder);
 }
 
-bool input_is_plain(const Input *input) {
-    return !input->is_gzip && !input->encoding;
+bool decoder_is_plain(const Decoder *decoder) {
+    return !decoder->is_gzip && !decoder->encoding;
 }
 
 VECTORIZED static void count_lines(LineCount *count, const char *bytes, size_t size) {
@@ -75,86 +75,86 @@ VECTORIZED static void count_lines(LineCount *count, const char *bytes, size_t s
     *count = (LineCount){count->ends + ends, bytes[size - 1] == '\r'};
 }
 
-static bool read_file(Input *input, char *out, size_t size, size_t *got, Error *error) {
-    size = MIN(size, input->file->size - MIN(input->file_offset, input->file->size));
+static bool read_file(Decoder *decoder, char *out, size_t size, size_t *got, Error *error) {
+    size = MIN(size, decoder->file->size - MIN(decoder->file_offset, decoder->file->size));
     for (*got = 0; *got < size;) {
-        ssize_t count = pread(input->descriptor, out + *got, size - *got, (off_t)input->file_offset);
+        ssize_t count = pread(decoder->descriptor, out + *got, size - *got, (off_t)decoder->file_offset);
         if (count < 0 && errno == EINTR)
             continue;
         if (count < 0)
-            return error_system(error, "cannot read %s", input->file->path);
+            return error_system(error, "cannot read %s", decoder->file->path);
         if (count == 0)
-            return error_set(error, "%s became shorter while it was being read", input->file->path) ||
+            return error_set(error, "%s became shorter while it was being read", decoder->file->path) ||
                    error_hint(error, "Run the statement again when nothing is rewriting the file.");
         *got += (size_t)count;
-        input->file_offset += (size_t)count;
+        decoder->file_offset += (size_t)count;
     }
     return true;
 }
 
-static bool bad_gzip(const Input *input, const char *how, Error *error) {
-    return error_set(error, "%s: the gzip data is %s", input->file->path, how) ||
+static bool bad_gzip(const Decoder *decoder, const char *how, Error *error) {
+    return error_set(error, "%s: the gzip data is %s", decoder->file->path, how) ||
            error_hint(error, "Copy or download the file again; `gzip --test` checks it.");
 }
 
 /* A gzip file is any number of members, and perhaps zeros that pad it to a block. */
-static bool inflate_some(Input *input, Error *error) {
-    Chunk *packed = &input->chunks->packed;
-    for (; !input->is_inside_member && packed->left > 0 && *packed->next == 0; packed->left--)
+static bool inflate_some(Decoder *decoder, Error *error) {
+    Chunk *packed = &decoder->chunks->packed;
+    for (; !decoder->is_inside_member && packed->left > 0 && *packed->next == 0; packed->left--)
         packed->next++;
-    if (!input->is_inside_member && packed->left == 0)
+    if (!decoder->is_inside_member && packed->left == 0)
         return true;
-    z_stream *inflater = &input->inflater;
-    if (!input->is_inside_member)
+    z_stream *inflater = &decoder->inflater;
+    if (!decoder->is_inside_member)
         inflateReset(inflater);
     inflater->next_in = (Bytef *)packed->next;
     inflater->avail_in = (uInt)packed->left;
     int status = inflate(inflater, Z_NO_FLUSH);
     packed->next = (char *)inflater->next_in;
     packed->left = inflater->avail_in;
-    input->is_inside_member = status != Z_STREAM_END;
+    decoder->is_inside_member = status != Z_STREAM_END;
     return status == Z_OK || status == Z_STREAM_END ||
-           bad_gzip(input, status == Z_BUF_ERROR ? "cut off" : "damaged", error);
+           bad_gzip(decoder, status == Z_BUF_ERROR ? "cut off" : "damaged", error);
 }
 
-static bool read_unpacked(Input *input, char *out, size_t size, size_t *got, Error *error) {
-    if (!input->is_gzip)
-        return read_file(input, out, size, got, error);
-    Chunk *packed = &input->chunks->packed;
-    input->inflater.next_out = (Bytef *)out;
-    input->inflater.avail_out = (uInt)size;
-    while (input->inflater.avail_out > 0) {
-        if (packed->left == 0 && !read_file(input, packed->next = packed->bytes, CHUNK_BYTES, &packed->left, error))
+static bool read_unpacked(Decoder *decoder, char *out, size_t size, size_t *got, Error *error) {
+    if (!decoder->is_gzip)
+        return read_file(decoder, out, size, got, error);
+    Chunk *packed = &decoder->chunks->packed;
+    decoder->inflater.next_out = (Bytef *)out;
+    decoder->inflater.avail_out = (uInt)size;
+    while (decoder->inflater.avail_out > 0) {
+        if (packed->left == 0 && !read_file(decoder, packed->next = packed->bytes, CHUNK_BYTES, &packed->left, error))
             return false;
-        if (packed->left == 0 && !input->is_inside_member)
+        if (packed->left == 0 && !decoder->is_inside_member)
             break;
-        if (!inflate_some(input, error))
+        if (!inflate_some(decoder, error))
             return false;
     }
-    *got = size - input->inflater.avail_out;
+    *got = size - decoder->inflater.avail_out;
     return true;
 }
 
 /* Leaves `decoded` empty only at the end. */
-static bool decode_some(Input *input, Error *error) {
-    Chunk *encoded = &input->chunks->encoded;
-    Chunk *decoded = &input->chunks->decoded;
+static bool decode_some(Decoder *decoder, Error *error) {
+    Chunk *encoded = &decoder->chunks->encoded;
+    Chunk *decoded = &decoder->chunks->decoded;
     do {
         size_t got;
         encoded->next = memmove(encoded->bytes, encoded->next, encoded->left);
-        size_t wanted = MIN(CHUNK_BYTES - encoded->left, input->encoded_left);
-        if (!read_unpacked(input, encoded->bytes + encoded->left, wanted, &got, error))
+        size_t wanted = MIN(CHUNK_BYTES - encoded->left, decoder->encoded_left);
+        if (!read_unpacked(decoder, encoded->bytes + encoded->left, wanted, &got, error))
             return false;
-        input->encoded_left -= got;
+        decoder->encoded_left -= got;
         size_t offered = encoded->left += got;
         char *out = decoded->next = decoded->bytes;
         gsize room = CHUNK_BYTES;
-        g_iconv(input->converter, offered > 0 ? &encoded->next : NULL, &encoded->left, &out, &room);
+        g_iconv(decoder->converter, offered > 0 ? &encoded->next : NULL, &encoded->left, &out, &room);
         decoded->left = CHUNK_BYTES - room;
-        count_lines(&input->decoded_lines, decoded->bytes, decoded->left);
+        count_lines(&decoder->decoded_lines, decoded->bytes, decoded->left);
         if (offered > 0 && encoded->left == offered && decoded->left == 0)
-            return error_set(error, "%s:%" PRIu64 ": the text is not valid %s", input->file->path,
-                             input->decoded_lines.ends + 1, input->encoding) ||
+            return error_set(error, "%s:%" PRIu64 ": the text is not valid %s", decoder->file->path,
+                             decoder->decoded_lines.ends + 1, decoder->encoding) ||
                    error_hint(error, "Check the declared encoding against the file.");
         if (offered == 0)
             break;
@@ -162,10 +162,10 @@ static bool decode_some(Input *input, Error *error) {
     return true;
 }
 
-static bool read_decoded(Input *input, char *out, size_t size, size_t *got, Error *error) {
-    Chunk *decoded = &input->chunks->decoded;
+static bool read_decoded(Decoder *decoder, char *out, size_t size, size_t *got, Error *error) {
+    Chunk *decoded = &decoder->chunks->decoded;
     for (*got = 0; *got < size;) {
-        if (decoded->left == 0 && !decode_some(input, error))
+        if (decoded->left == 0 && !decode_some(decoder, error))
             return false;
         if (decoded->left == 0)
             break;
@@ -178,35 +178,35 @@ static bool read_decoded(Input *input, char *out, size_t size, size_t *got, Erro
     return true;
 }
 
-bool input_read(Input *input, char *out, size_t size, size_t *got, Error *error) {
-    if (!(input->encoding ? read_decoded : read_unpacked)(input, out, size, got, error))
+bool decoder_read(Decoder *decoder, char *out, size_t size, size_t *got, Error *error) {
+    if (!(decoder->encoding ? read_decoded : read_unpacked)(decoder, out, size, got, error))
         return false;
-    input->offset += *got;
+    decoder->offset += *got;
     return true;
 }
 
-static void restart(Input *input, uint64_t most_encoded) {
-    input->file_offset = input->offset = 0;
-    input->encoded_left = most_encoded;
-    if (input_is_plain(input))
+static void restart(Decoder *decoder, uint64_t most_encoded) {
+    decoder->file_offset = decoder->offset = 0;
+    decoder->encoded_left = most_encoded;
+    if (decoder_is_plain(decoder))
         return;
-    Chunks *chunks = input->chunks;
+    Chunks *chunks = decoder->chunks;
     chunks->packed.left = chunks->encoded.left = chunks->decoded.left = 0;
     chunks->encoded.next = chunks->encoded.bytes;
-    input->is_inside_member = false;
-    input->decoded_lines = (LineCount){0};
-    if (input->encoding) {
+    decoder->is_inside_member = false;
+    decoder->decoded_lines = (LineCount){0};
+    if (decoder->encoding) {
         /* A reset would keep the byte order that the last file's mark set. */
-        g_iconv_close(input->converter);
-        input->converter = g_iconv_open("UTF-8", input->encoding);
+        g_iconv_close(decoder->converter);
+        decoder->converter = g_iconv_open("UTF-8", decoder->encoding);
     }
 }
 
 /* Stops early at the end of the text. `lines` may be NULL. */
-static bool read_up_to(Input *input, uint64_t offset, LineCount *lines, Error *error) {
+static bool read_up_to(Decoder *decoder, uint64_t offset, LineCount *lines, Error *error) {
     char bytes[CHUNK_BYTES];
-    for (size_t got = 1; got > 0 && input->offset < offset;) {
-        if (!input_read(input, bytes, MIN(sizeof bytes, offset - input->offset), &got, error))
+    for (size_t got = 1; got > 0 && decoder->offset < offset;) {
+        if (!decoder_read(decoder, bytes, MIN(sizeof bytes, offset - decoder->offset), &got, error))
             return false;
         if (lines)
             count_lines(lines, bytes, got);
@@ -214,30 +214,30 @@ static bool read_up_to(Input *input, uint64_t offset, LineCount *lines, Error *e
     return true;
 }
 
-bool input_seek(Input *input, uint64_t offset, Error *error) {
-    if (input_is_plain(input)) {
-        input->file_offset = input->offset = offset;
+bool decoder_seek(Decoder *decoder, uint64_t offset, Error *error) {
+    if (decoder_is_plain(decoder)) {
+        decoder->file_offset = decoder->offset = offset;
         return true;
     }
-    if (offset < input->offset)
-        restart(input, UINT64_MAX);
-    return read_up_to(input, offset, NULL, error);
+    if (offset < decoder->offset)
+        restart(decoder, UINT64_MAX);
+    return read_up_to(decoder, offset, NULL, error);
 }
 
-bool input_find_start(Input *input, uint64_t *offset, Error *error) {
-    *offset = input->file->start;
-    if (!input->encoding)
+bool decoder_find_start(Decoder *decoder, uint64_t *offset, Error *error) {
+    *offset = decoder->file->start;
+    if (!decoder->encoding)
         return true;
-    restart(input, input->file->start);
-    bool ok = read_up_to(input, UINT64_MAX, NULL, error);
-    *offset = input->offset;
-    restart(input, UINT64_MAX);
+    restart(decoder, decoder->file->start);
+    bool ok = read_up_to(decoder, UINT64_MAX, NULL, error);
+    *offset = decoder->offset;
+    restart(decoder, UINT64_MAX);
     return ok;
 }
 
-bool input_find_line(Input *input, uint64_t offset, uint64_t *line, Error *error) {
+bool decoder_find_line(Decoder *decoder, uint64_t offset, uint64_t *line, Error *error) {
     LineCount lines = {0};
-    bool ok = input_seek(input, 0, error) && read_up_to(input, offset, &lines, error);
+    bool ok = decoder_seek(decoder, 0, error) && read_up_to(decoder, offset, &lines, error);
     *line = lines.ends + 1;
     return ok;
 }
@@ -274,7 +274,7 @@ static const Signature SIGNATURES[] = {
 };
 
 /* Text may start with `ORC` too, so a signature counts only before bytes that text would not have. */
-static const Signature *identify(const Input *input, const char *start, size_t size) {
+static const Signature *identify(const Decoder *decoder, const char *start, size_t size) {
     const char *valid_end;
     bool has_zero = memchr(start, 0, size);
     bool is_text = g_utf8_validate_len(start, size, &valid_end) || (!has_zero && valid_end + 4 > start + SNIFFED_BYTES);
@@ -287,34 +287,35 @@ static const Signature *identify(const Input *input, const char *start, size_t s
                            memmem(start, size, "docProps/", 9) || memmem(start, size, "mimetype", 8)
                        ? &WORKBOOK
                        : known;
-        return (input->encoding ? has_zero && known->advice != ENCODE : !is_text) ? known : NULL;
+        return (decoder->encoding ? has_zero && known->advice != ENCODE : !is_text) ? known : NULL;
     }
     bool alternates =
-        size >= 4 && !input->encoding && !start[0] != !start[1] && !start[0] == !start[2] && !start[1] == !start[3];
+        size >= 4 && !decoder->encoding && !start[0] != !start[1] && !start[0] == !start[2] && !start[1] == !start[3];
     return alternates ? &UNMARKED_UTF16 : NULL;
 }
 
-bool input_open(Input *input, const TextFile *file, Error *error) {
-    if (input->descriptor >= 0)
-        close(input->descriptor);
-    input->file = file;
-    if ((input->descriptor = open(file->path, O_RDONLY | O_CLOEXEC)) < 0)
+bool decoder_open(Decoder *decoder, const TextFile *file, Error *error) {
+    if (decoder->descriptor >= 0)
+        close(decoder->descriptor);
+    decoder->file = file;
+    if ((decoder->descriptor = open(file->path, O_RDONLY | O_CLOEXEC)) < 0)
         return error_system(error, "cannot read %s", file->path);
     char start[SNIFFED_BYTES];
     size_t size;
-    input->file_offset = 0;
+    decoder->file_offset = 0;
 
-    if (!read_file(input, start, sizeof start, &size, error))
+    if (!read_file(decoder, start, sizeof start, &size, error))
         return false;
-    const Signature *signature = identify(input, start, size);
+    const Signature *signature = identify(decoder, start, size);
     if (signature)
         return error_set(error, "cannot read %s as text: it is %s", file->path, signature->kind) ||
                error_hint(error, "%s", signature->advice);
-    input->is_gzip = size >= 2 && memcmp(start, "\x1f\x8b", 2) == 0;
-    if (input->is_gzip && !input->inflater.state && inflateInit2(&input->inflater, GZIP_WINDOW) != Z_OK)
+    decoder->is_gzip = size >= 2 && memcmp(start, "\x1f\x8b", 2) == 0;
+    if (decoder->is_gzip && !decoder->inflater.state && inflateInit2(&decoder->inflater, GZIP_WINDOW) != Z_OK)
         return error_set_kind(error, ERROR_MEMORY, "out of memory: cannot unpack %s", file->path);
-    if (!input_is_plain(input) && !memory_reserve(input->memory, &input->chunks, sizeof *input->chunks, error))
+    if (!decoder_is_plain(decoder) &&
+        !memory_reserve(decoder->memory, &decoder->chunks, sizeof *decoder->chunks, error))
         return false;
-    restart(input, UINT64_MAX);
+    restart(decoder, UINT64_MAX);
     return true;
 }
