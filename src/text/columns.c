@@ -8,6 +8,7 @@ enum { DICTIONARY_SHARE = 16, SMALLEST_DICTIONARY = 32 << 10 };
 /* What a column has shown so far. */
 typedef struct Column {
     IntegerForm integer_form;
+    bool has_points; /* its integers are written as 2661.0 */
     Codes *codes;
     bool is_flat;
     bool has_null_code;
@@ -17,6 +18,7 @@ struct Columns {
     Memory *memory;
     const TextScan *scan;
     const Kernels *kernels;
+    TextFormat given_format; /* for the columns whose type is not inferred */
     Text null_text;
     bool numbers_are_plain; /* none is spelled like the NULL marker */
     size_t dictionary_bytes;
@@ -44,6 +46,8 @@ Columns *columns_create(Memory *memory, const TextScan *scan, const Kernels *ker
     columns->memory = memory;
     columns->scan = scan;
     columns->kernels = kernels;
+    columns->given_format = scan->format;
+    columns->given_format.infers_types = false;
     columns->null_text = text_of(scan->format.null_text);
     Value number;
     columns->numbers_are_plain = parse_double(columns->null_text, &number.real) == PARSED_INVALID &&
@@ -58,6 +62,11 @@ void columns_destroy(Columns *columns) {
     for (size_t i = 0; columns && i < columns->scan->width; i++)
         codes_destroy(columns->columns[i].codes);
     memory_free(columns);
+}
+
+const TextFormat *columns_format(const Columns *columns, size_t column) {
+    const TextScan *scan = columns->scan;
+    return scan->has_given_type && scan->has_given_type[column] ? &columns->given_format : &scan->format;
 }
 
 static bool convert(Reading *reading, size_t i, Value *value, Error *error) {
@@ -75,8 +84,12 @@ static bool allow_nulls(Reading *reading, Error *error) {
     return out->nulls || (out->nulls = arena_allocate_zeroed(reading->converter.arena, reading->count, error));
 }
 
-/* A longer or signed number makes the later batches use a form that takes it. One stray is not worth that. */
-static void learn_integer_form(Reading *reading, size_t beyond_form) {
+/* Numbers that the kernel missed make later batches use a form that takes them. A few strays are not worth that. */
+static void learn_integer_form(Reading *reading, size_t beyond_form, size_t with_point) {
+    /* Between semicolons a point may group thousands. */
+    if (with_point > reading->count / 8 && reading->converter.format->separators[0] != ';' &&
+        !reading->converter.format->decimal_comma)
+        reading->column->has_points = true;
     if (beyond_form > reading->count / 64 && reading->column->integer_form < INTEGER_19_SIGNED)
         reading->column->integer_form++;
 }
@@ -89,14 +102,15 @@ static bool convert_misses(Reading *reading, Error *error) {
     const int64_t least = reading->column->integer_form == INTEGER_8_DIGITS ? 0 : -limit;
     Vector *out = reading->out;
     size_t beyond_form = 0;
+    size_t with_point = 0;
     for (size_t group = 0; group < reading->count; group += 8) {
         for (uint64_t flags = load_64(misses + group); flags; flags &= flags - 1) {
             size_t i = group + (size_t)__builtin_ctzll(flags) / 8;
             if (i >= reading->count)
                 break;
+            Text field = fields_get(&reading->request->fields, i);
             Value value = VALUE_NULL;
-            if (!(empty_is_null && fields_get(&reading->request->fields, i).length == 0) &&
-                !convert(reading, i, &value, error))
+            if (!(empty_is_null && field.length == 0) && !convert(reading, i, &value, error))
                 return false;
             if (value.is_null && !allow_nulls(reading, error))
                 return false;
@@ -104,10 +118,11 @@ static bool convert_misses(Reading *reading, Error *error) {
             if (out->has_range && !value.is_null) {
                 out->range = range_union(out->range, (Range){value.integer, value.integer});
                 beyond_form += value.integer < least || value.integer >= limit;
+                with_point += field.length > 2 && field.data[field.length - 2] == '.';
             }
         }
     }
-    learn_integer_form(reading, beyond_form);
+    learn_integer_form(reading, beyond_form, with_point);
     return true;
 }
 
@@ -165,6 +180,19 @@ static bool round_to_floats(double *reals, size_t count, uint8_t *misses) {
     return any;
 }
 
+static bool narrow_to_integers(Vector *vector, size_t count, uint8_t *misses) {
+    const double limit = MIN((double)type_integer_max(vector->type), 1e15);
+    bool any = false;
+    for (size_t i = 0; i < count; i++) {
+        double real = vector->reals[i];
+        int64_t whole = fabs(real) <= limit ? (int64_t)real : 0;
+        if (UNLIKELY((double)whole != real))
+            misses[i] = any = true;
+        memcpy(&vector->integers[i], &whole, sizeof whole);
+    }
+    return any;
+}
+
 /* Numbers of up to 15 digits have different doubles, so a decimal that gives back the same double is the one written.
  * The doubles are in the first half of the decimals' room. */
 static bool widen_to_decimals(Vector *vector, size_t count, uint8_t *misses) {
@@ -189,10 +217,12 @@ static bool read_numbers(const Reading *reading) {
     const Fields fields = without_quotes(reading);
     uint8_t *misses = reading->columns->misses;
     Vector *out = reading->out;
-    out->has_range = type_is_integer(type);
+    out->has_range = type_is_integer(type) && !reading->column->has_points;
     bool any = out->has_range ? kernels->integers(&fields, reading->column->integer_form, type_integer_max(type),
                                                   out->integers, &out->range, misses)
                               : kernels->reals(&fields, out->reals, misses);
+    if (type_is_integer(type) && !out->has_range)
+        any |= narrow_to_integers(out, fields.count, misses);
     if (type->id == TYPE_FLOAT)
         any |= round_to_floats(out->reals, fields.count, misses);
     if (type->id == TYPE_DECIMAL)
@@ -352,7 +382,7 @@ bool columns_read(Columns *columns, const ColumnRequest *request, Vector *out, M
                        .count = request->fields.count,
                        .out = out,
                        .misfits = misfits,
-                       .converter = {.format = &columns->scan->format, .arena = arena}};
+                       .converter = {.format = columns_format(columns, request->column), .arena = arena}};
     if (type_layout(reading.type) != LAYOUT_TEXT)
         return read_flat(&reading, error);
     if (!reading.column->is_flat && !read_coded(&reading, error))

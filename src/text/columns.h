@@ -12,6 +12,9 @@ typedef struct Columns Columns;
 Columns *columns_create(Memory *memory, const TextScan *scan, const Kernels *kernels, Error *error);
 void columns_destroy(Columns *columns);
 
+/* The scan's format as it applies to one column. */
+const TextFormat *columns_format(const Columns *columns, size_t column);
+
 /* The selected rows of one column of a block. */
 typedef struct ColumnRequest {
     const Block *block;

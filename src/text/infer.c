@@ -517,7 +517,9 @@ static bool apply_types(Pool *pool, const TextOverrides *overrides, TextScan *sc
         scan->columns = overrides->columns;
     }
     Field *columns = pool_copy(pool, scan->columns, scan->width * sizeof *columns);
+    bool *has_given_type = pool_array(pool, bool, scan->width);
     scan->columns = columns;
+    scan->has_given_type = has_given_type;
     for (const Field *given = overrides->types; given && given < overrides->types + overrides->type_count; given++) {
         Suggestion suggestion = {.typed = given->name};
         size_t i = 0;
@@ -527,6 +529,7 @@ static bool apply_types(Pool *pool, const TextOverrides *overrides, TextScan *sc
             return error_set(error, "%s has no column %s", scan->name, given->name) ||
                    suggestion_hint(&suggestion, error);
         columns[i].type = given->type;
+        has_given_type[i] = true;
     }
     return true;
 }

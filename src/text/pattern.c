@@ -1,5 +1,6 @@
 #include "text/pattern.h"
 
+#include "base/java_regex.h"
 #include "text/lines.h"
 #include "text/values.h"
 
@@ -19,11 +20,12 @@ static bool compile(Pattern *pattern, const TextFormat *format, Error *error) {
                        PCRE2_NEVER_BACKSLASH_C | (format->pattern_ignores_case ? PCRE2_CASELESS : 0);
     int status;
     PCRE2_SIZE offset;
-    pattern->code = pcre2_compile((PCRE2_SPTR)format->pattern, PCRE2_ZERO_TERMINATED, options, &status, &offset, NULL);
+    g_autoptr(GString) translated = java_regex_translate(format->pattern, strlen(format->pattern));
+    pattern->code = pcre2_compile((PCRE2_SPTR)translated->str, translated->len, options, &status, &offset, NULL);
     if (!pattern->code) {
         PCRE2_UCHAR reason[256];
         pcre2_get_error_message(status, reason, sizeof reason);
-        return error_set(error, "input.regex is malformed at byte %zu: %s", offset, (const char *)reason) ||
+        return error_set(error, "input.regex is malformed: %s", (const char *)reason) ||
                error_hint(error, "In a SQL string a backslash is written twice.");
     }
     uint32_t groups;

@@ -160,7 +160,7 @@ static bool next(Source *base, size_t *rows, Error *error) {
 
 static bool refuse_value(TextSource *source, size_t column, const Misfits *misfits, Error *error) {
     Records *records = source->records;
-    const TextFormat *format = &source->scan.format;
+    const TextFormat *format = columns_format(source->columns, column);
     values_explain(format, source->scan.columns[column].name, misfits->first, error);
     uint64_t offset = records_row_offset(records, misfits->first_row);
     if (offset == source->head.data_offset && !source->head.has_header && !format->is_bare &&

@@ -11,6 +11,8 @@ typedef struct TextScan {
     size_t width;
     const Field *columns;
     size_t constant_width; /* how many of the last columns come from TextFile.constants, not from the text */
+    /* For each column of a format that infers types, whether the user gave its type instead. May be NULL. */
+    const bool *has_given_type;
     TextFiles list;
     /* For each file, whether skep wrote it for this table: a first row that looks like a header is then a row. May be
      * NULL. */

@@ -279,6 +279,8 @@ static void kernels_follow_the_scalar_rules(void) {
         bench.scan.format.infers_types = i % 2;
         expect_scalar_rules(&bench, numbers[i / 2], DIGITS, G_N_ELEMENTS(DIGITS), 4);
     }
+    static const char *const POINTS[] = {"12.0", "-3.0", "7.0", "0.0", "40000.0", "1", "."};
+    expect_scalar_rules(&bench, type_of(TYPE_SMALLINT), POINTS, G_N_ELEMENTS(POINTS), 2);
     expect_scalar_rules(&bench, type_of(TYPE_STRING), BYTES, G_N_ELEMENTS(BYTES), 4);
     expect_scalar_rules(&bench, type_of(TYPE_STRING), BYTES, 7, 3);
     expect_scalar_rules(&bench, type_sized(bench.pool, TYPE_CHAR, 3), BYTES, 8, 6);
