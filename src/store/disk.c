@@ -33,14 +33,12 @@ static bool write_all(int descriptor, const char *bytes, size_t size) {
 }
 
 static bool fill(int descriptor, const char *path, const void *bytes, size_t size, bool durable, Error *error) {
-    if (descriptor < 0)
-        return disk_failed(error, "create", path);
-    bool ok = (write_all(descriptor, bytes, size) && (!durable || fsync(descriptor) == 0)) ||
-              disk_failed(error, "write", path);
+    bool ok = (descriptor >= 0 && write_all(descriptor, bytes, size) && (!durable || fsync(descriptor) == 0)) ||
+              disk_failed(error, descriptor >= 0 ? "write" : "create", path);
     if (ok && !durable)
         sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     /* NFS reports a full disk only here. */
-    if (close(descriptor) != 0 && ok)
+    if (descriptor >= 0 && close(descriptor) != 0 && ok)
         ok = disk_failed(error, "write", path);
     if (!ok)
         unlink(path);

@@ -5,8 +5,8 @@
 
 #include <stdint.h>
 
-/* Creates a file that must not exist, in a folder that must. If `durable`, returns once the bytes are on disk.
- * Otherwise they are only started on their way. On failure nothing is left. */
+/* Creates a file, under a name that no one else uses, in a folder that exists. If `durable`, returns once the bytes are
+ * on disk. Otherwise they are only started on their way. On failure nothing is left. */
 bool disk_write(const char *path, const void *bytes, size_t size, bool durable, Error *error);
 
 /* The same, not durable, making the missing folders on the way. Copes with others who remove empty folders. */

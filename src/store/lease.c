@@ -64,12 +64,14 @@ static bool parse_name(const char *name, Lease *lease) {
     return lease->is_revoked || *name == '\0';
 }
 
+static bool make_folder(const char *path) {
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
 bool lease_take(const char *warehouse, const Lease *lease, Error *error) {
     g_autofree char *path = lease_path(warehouse, lease, NULL);
-    if (mkdir(path, 0777) == 0)
-        return true;
     g_autofree char *leases = g_path_get_dirname(path);
-    return (errno == ENOENT && (mkdir(leases, 0777) == 0 || errno == EEXIST) && mkdir(path, 0777) == 0) ||
+    return make_folder(path) || (errno == ENOENT && make_folder(leases) && make_folder(path)) ||
            disk_failed(error, "write to the warehouse", warehouse);
 }
 
