@@ -39,6 +39,8 @@ enum {
     ANY = (1 << G_N_ELEMENTS(CANDIDATES)) - 1,
 };
 
+enum { EXAMPLE_BYTES = 48, FEW_WORDS = 3 };
+
 /* What the values of one column have shown. */
 typedef struct Evidence {
     unsigned possible;
@@ -46,10 +48,15 @@ typedef struct Evidence {
     bool has_unquoted_value;
     bool has_comma;
     bool has_point;
-    char example[VALUES_SHOWN_BYTES / 4];
+    char example[EXAMPLE_BYTES];
+    /* Counted until the words are more than a few. */
+    size_t numbers;
+    size_t words;
+    char first_word[EXAMPLE_BYTES];
 } Evidence;
 
 typedef struct Inference {
+    const Runtime *runtime;
     Pool *pool;
     const TextOverrides *overrides;
     TextScan *scan;
@@ -163,7 +170,7 @@ static bool choose_separator(Inference *inference, const TextFile *file, Error *
 }
 
 static bool is_short_integer(Text text) {
-    bool is_digits = text.length <= 15 && (text.data[0] != '0' || text.length == 1);
+    bool is_digits = text.length >= 1 && text.length <= 15 && (text.data[0] != '0' || text.length == 1);
     for (size_t i = 0; is_digits && i < text.length; i++)
         is_digits = g_ascii_isdigit(text.data[i]);
     return is_digits;
@@ -171,8 +178,6 @@ static bool is_short_integer(Text text) {
 
 /* Those of the `possible` candidates that trimmed text fits. */
 static unsigned fitting(const TextFormat *format, Text text, unsigned possible) {
-    if (is_short_integer(text))
-        return possible & (WITH_POINT | WITH_COMMA);
     TextFormat reading = *format;
     reading.infers_types = true;
     for (unsigned left = possible; left; left &= left - 1) {
@@ -189,29 +194,46 @@ static unsigned fitting(const TextFormat *format, Text text, unsigned possible) 
     return possible;
 }
 
+static void keep_example(char *example, Text text) {
+    memcpy(example, text.data, MIN(text.length, EXAMPLE_BYTES - 1));
+}
+
+static void weigh_field(const Inference *inference, Evidence *evidence, Text field) {
+    const TextFormat *format = &inference->scan->format;
+    Text text = values_bare(format, field);
+    bool is_quoted = field.length > 0 && *field.data == format->quote;
+    if (!is_short_integer(text) && values_is_null_word(format, text)) {
+        if (is_quoted && inference->quotes_mark_text && !evidence->has_unquoted_value)
+            evidence->possible = 0;
+        return;
+    }
+    if (!evidence->has_value)
+        keep_example(evidence->example, text);
+    evidence->has_value = true;
+    evidence->has_unquoted_value |= !is_quoted;
+    if (is_short_integer(text)) {
+        evidence->possible &= WITH_POINT | WITH_COMMA;
+        evidence->numbers++;
+        return;
+    }
+    bool has_comma = memchr(text.data, ',', text.length);
+    evidence->has_unquoted_value |= has_comma;
+    evidence->has_comma |= has_comma;
+    evidence->has_point |= memchr(text.data, '.', text.length) != NULL;
+    evidence->possible = fitting(format, text, evidence->possible);
+    if (evidence->possible || head_field_kind(format, text) == KIND_NUMBER)
+        evidence->numbers++;
+    else if (evidence->words++ == 0)
+        keep_example(evidence->first_word, text);
+}
+
 static void weigh_rows(Inference *inference, size_t first_row) {
     const Block *sample = &inference->records->block;
-    const TextFormat *format = &inference->scan->format;
     inference->fields_seen += sample->index.fields;
     for (size_t i = 0; i < inference->scan->width; i++) {
         Evidence *evidence = &inference->evidence[i];
-        for (size_t row = first_row; row < sample->rows && evidence->possible; row++) {
-            Text field = block_field(sample, row, i);
-            Text text = values_bare(format, field);
-            bool is_quoted = field.length > 0 && *field.data == format->quote;
-            if (is_quoted && inference->quotes_mark_text && (text.length == 0 || values_is_null_word(format, text)))
-                evidence->possible &= evidence->has_unquoted_value ? ANY : 0;
-            if (values_is_null_word(format, text))
-                continue;
-            if (!evidence->has_value)
-                memcpy(evidence->example, text.data, MIN(text.length, sizeof evidence->example - 1));
-            bool has_comma = memchr(text.data, ',', text.length);
-            evidence->has_value = true;
-            evidence->has_unquoted_value |= !is_quoted || has_comma;
-            evidence->has_comma |= has_comma;
-            evidence->has_point |= memchr(text.data, '.', text.length) != NULL;
-            evidence->possible = fitting(format, text, evidence->possible);
-        }
+        for (size_t row = first_row; row < sample->rows && evidence->words <= FEW_WORDS; row++)
+            weigh_field(inference, evidence, block_field(sample, row, i));
     }
 }
 
@@ -424,6 +446,23 @@ static bool settle_conventions(Inference *inference, Error *error) {
     return true;
 }
 
+/* Between tabs or bars quotes are text, unless they are around every field of the first row. */
+static bool choose_quote(Inference *inference, const TextFile *file, Error *error) {
+    Records *records = inference->records;
+    TextFormat *format = &inference->scan->format;
+    const Block *sample = &records->block;
+    if (format->quote || is_given(inference->overrides, "quote"))
+        return true;
+    size_t row = head_candidate(sample);
+    for (size_t i = 0; i < block_used_width(sample, row); i++) {
+        Text field = block_field(sample, row, i);
+        if (field.length < 2 || field.data[0] != '"' || field.data[field.length - 1] != '"')
+            return true;
+    }
+    format->quote = '"';
+    return records_open(records, file, error) && records_sample(records, HEAD_ROWS, error);
+}
+
 static bool find_first_rows(Inference *inference, Error *error) {
     TextFiles list = inference->scan->list;
     for (size_t i = 0; i < list.count; i++) {
@@ -432,7 +471,7 @@ static bool find_first_rows(Inference *inference, Error *error) {
             !records_sample(inference->records, HEAD_ROWS, error))
             return false;
         if (inference->records->block.rows > 0)
-            return true;
+            return choose_quote(inference, &list.files[i], error);
     }
     return inference->overrides->column_count > 0 ||
            error_set(error, "%s has no lines to infer columns from", inference->scan->name) ||
@@ -461,6 +500,22 @@ static const Type *given_type(const TextOverrides *overrides, const char *name, 
     return NULL;
 }
 
+/* Such a column sorts and compares as text, which nobody would expect. */
+static void warn_of_stray_words(const Inference *inference) {
+    for (size_t i = 0; i < inference->scan->width; i++) {
+        const Evidence *evidence = &inference->evidence[i];
+        const char *name = inference->columns[i].name;
+        if (evidence->words == 0 || evidence->words > FEW_WORDS || evidence->numbers < 4 * evidence->words ||
+            given_type(inference->overrides, name, i))
+            continue;
+        char shown[VALUES_SHOWN_BYTES];
+        runtime_notice(
+            inference->runtime, NOTICE_WARNING,
+            "%s: column %s is read as text because of '%s'; read_csv's options null, skip and types can change that",
+            inference->scan->name, name, values_show(text_of(evidence->first_word), shown));
+    }
+}
+
 static bool infer(Inference *inference, Error *error) {
     TextScan *scan = inference->scan;
     if (!find_first_rows(inference, error))
@@ -473,7 +528,7 @@ static bool infer(Inference *inference, Error *error) {
     for (size_t i = 0; i < scan->width; i++) {
         const Type *type = given_type(inference->overrides, inference->columns[i].name, i);
         if (type && type_layout(type) == LAYOUT_TEXT)
-            inference->evidence[i].possible = 0;
+            inference->evidence[i] = (Evidence){.words = FEW_WORDS + 1};
     }
     if (!weigh_files(inference, error))
         return false;
@@ -485,6 +540,7 @@ static bool infer(Inference *inference, Error *error) {
     for (size_t i = 0; i < scan->width; i++)
         if (inference->evidence[i].possible)
             inference->columns[i].type = type_of(CANDIDATES[__builtin_ctz(inference->evidence[i].possible)].type);
+    warn_of_stray_words(inference);
     return true;
 }
 
@@ -538,7 +594,7 @@ bool text_infer(Runtime *runtime, Pool *pool, const TextOverrides *overrides, Te
     scan->width = scan->constant_width = 0;
     bool ok = apply_options(overrides, ',', &scan->format, error);
     if (ok && comm_rank(runtime->comm) == 0) {
-        Inference inference = {.pool = pool, .overrides = overrides, .scan = scan};
+        Inference inference = {.runtime = runtime, .pool = pool, .overrides = overrides, .scan = scan};
         inference.records = records_create(runtime->memory, (Tuning){0}, &scan->format, error);
         ok = inference.records && infer(&inference, error);
         records_destroy(inference.records);

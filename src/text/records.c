@@ -216,7 +216,7 @@ bool records_next(Records *records, size_t most_rows, Error *error) {
 bool records_sample(Records *records, size_t most_rows, Error *error) {
     Lines *lines = &records->lines;
     /* A long run of blank lines is no part of the sample. */
-    if (!records_next(records, 1, error))
+    if (!records_next(records, MIN(most_rows, 32), error))
         return false;
     if (records->block.rows == 0)
         return true;

@@ -30,8 +30,18 @@ static size_t count_digits(const char *at, const char *end) {
     return (size_t)(at - start);
 }
 
+/* The length of `group` or of a no-break space, wide or narrow, if one is at `at`. */
+static size_t group_mark(const char *at, const char *end, char group) {
+    const Text marks[] = {{&group, 1}, text_of("\u00a0"), text_of("\u202f")};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (marks[i].length <= (size_t)(end - at) && memcmp(at, marks[i].data, marks[i].length) == 0)
+            return marks[i].length;
+    return 0;
+}
+
 /* Spells `1,200.5`, or `1.200,5` with a decimal comma, as `1200.5`. Groups must be of three digits. */
-static bool respell_number(Text *text, char group, char point, char *room) {
+static bool respell_number(Text *text, bool decimal_comma, char *room) {
+    const char group = decimal_comma ? '.' : ',';
     const char *at = text->data;
     const char *end = at + text->length;
     if (text->length > LONGEST_RESPELLED)
@@ -40,13 +50,15 @@ static bool respell_number(Text *text, char group, char point, char *room) {
     size_t digits = count_digits(at + sign, end);
     bool may_group = digits >= 1 && digits <= 3 && at[sign] != '0';
     char *out = text_copy(room, (Text){at, sign + digits});
-    for (at += sign + digits; may_group && at < end && *at == group && count_digits(at + 1, end) == 3; at += 4)
-        out = text_copy(out, (Text){at + 1, 3});
+    at += sign + digits;
+    for (size_t mark; may_group && (mark = group_mark(at, end, group)) && count_digits(at + mark, end) == 3;
+         at += mark + 3)
+        out = text_copy(out, (Text){at + mark, 3});
     for (; at < end; at++) {
         if (*at == group)
             return false;
         *out++ = *at;
-        if (*at == point)
+        if (*at == ',')
             out[-1] = '.';
     }
     *text = (Text){room, (size_t)(out - room)};
@@ -61,22 +73,23 @@ static bool loses_digits(const Type *type, Text text) {
            (type->id == TYPE_DOUBLE && sign + digits == text.length && digits > 15);
 }
 
+/* Between semicolons the marks may mean the opposite: 1.000 may be a thousand, and 1,200 may be 1.2. */
+static bool is_doubtful(const TextFormat *format, const Type *type, Text text) {
+    if (format->separators[0] != ';' || format->decimal_comma)
+        return false;
+    if (!type_is_integer(type))
+        return memchr(text.data, ',', text.length);
+    return text.length > 4 && text.length < 8 && *text.data != '0' &&
+           memcmp(text.data + text.length - 4, ".000", 4) == 0;
+}
+
 static Parsed parse_number(const TextFormat *format, const Type *type, Text text, Value *value) {
-    if (format->infers_types && loses_digits(type, text))
+    if ((format->infers_types && loses_digits(type, text)) || is_doubtful(format, type, text))
         return PARSED_INVALID;
-    /* Between semicolons a comma is likelier a decimal mark, so there only a whole number may be grouped by commas. */
-    bool is_semicolon_file = format->separators[0] == ';';
-    bool is_respelled =
-        format->decimal_comma || (memchr(text.data, ',', text.length) && (!is_semicolon_file || type_is_integer(type)));
-    /* And there 1.000 may be a thousand. */
-    if (is_semicolon_file && !format->decimal_comma && type_is_integer(type) && text.length > 4 && text.length < 8 &&
-        *text.data != '0' && memcmp(text.data + text.length - 4, ".000", 4) == 0)
-        return PARSED_INVALID;
+    Parsed parsed = format->decimal_comma ? PARSED_INVALID : parse_value(type, text, value);
     char room[LONGEST_RESPELLED];
-    if (is_respelled &&
-        !respell_number(&text, format->decimal_comma ? '.' : ',', format->decimal_comma ? ',' : '.', room))
-        return PARSED_INVALID;
-    Parsed parsed = parse_value(type, text, value);
+    if (parsed == PARSED_INVALID && respell_number(&text, format->decimal_comma, room))
+        parsed = parse_value(type, text, value);
     return parsed == PARSED_INEXACT && !type_is_integer(type) ? PARSED_EXACT : parsed;
 }
 

@@ -86,3 +86,19 @@ SELECT sum(n) FROM '${dir}/parts';
 --! 3.tsv:1: the header has 'm' as field 2
 SELECT * FROM '${dir}/parts/*.csv';
 --! no file matches
+
+--file stray.txt
+--| "shop"|"units"
+--| "a|b"|1 200
+--| c|2
+--| d|3
+--| e|4
+SELECT min(shop), sum(units) FROM '${dir}/stray.txt';
+--> a|b	1209
+--append stray.txt
+--| f|n/a
+SELECT count(units) FROM '${dir}/stray.txt';
+--> 5
+--~ column units is read as text because of 'n/a'
+SELECT count(units) FROM read_csv('${dir}/stray.txt', `null` = 'n/a');
+--> 4
