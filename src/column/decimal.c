@@ -176,6 +176,11 @@ double decimal_to_double(Decimal decimal, int scale) {
 }
 
 bool decimal_from_double(double real, int scale, Decimal *result) {
+    double whole = 0;
+    if (decimal_scale_double(real, scale, 0.5, &whole)) {
+        *result = (int64_t)copysign(whole, real);
+        return true;
+    }
     if (!isfinite(real))
         return false;
     Digits shortest = format_double_digits(real);

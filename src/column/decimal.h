@@ -44,5 +44,15 @@ int decimal_compare(Decimal a, int a_scale, Decimal b, int b_scale);
 /* The nearest double. */
 double decimal_to_double(Decimal decimal, int scale);
 
+/* The whole part of |real| * 10^scale + `bias`, as a double. False if that is large, or lies so near an integer that
+ * the error of scaling could matter; the digits that `real` prints as must then decide. */
+static inline bool decimal_scale_double(double real, int scale, double bias, double *whole) {
+    if (scale < 0 || scale > 18)
+        return false;
+    double scaled = fabs(real) * (double)(int64_t)decimal_power(scale) + bias;
+    *whole = scaled < 0x1p40 ? (double)(int64_t)scaled : 0;
+    return fabs(scaled - *whole - 0.5) < 0.499;
+}
+
 /* From the digits that the double prints as, so 1.005 is not 1.00499.... Also false for NaN and the infinities. */
 bool decimal_from_double(double real, int scale, Decimal *result);

@@ -12,7 +12,7 @@
 enum {
     BUDGET_SHARE = 16,       /* all tables together take about this fraction of the budget at most */
     FEW_ENTRIES = 64,        /* so few are computed at once, used or not, which saves looking for missing ones */
-    TRIAL_MISSES = 16384,    /* a table that has computed this many results is dropped unless it has saved as many */
+    TRIAL_MISSES = 12000,    /* a table that has computed this many results is dropped unless it has saved as many */
     MOST_INTEGERS = 1 << 16, /* a table of more starts afresh, so that it stays in the cache */
 };
 
@@ -44,7 +44,13 @@ struct Table {
     bool is_dropped;
 };
 
+/* A dictionary bounds the misses by its size, so its table is only judged when it has to start afresh. */
+static void judge(Table *table) {
+    table->is_dropped |= table->misses > TRIAL_MISSES && 2 * table->misses > table->rows;
+}
+
 static void forget_entries(Table *table) {
+    judge(table);
     table->count = table->known = 0;
     table->range = RANGE_EMPTY;
     table->has_nulls = false;
@@ -90,7 +96,8 @@ static void account(Table *table, Tables *tables) {
     table->size = memory_size(table->states) + memory_size(table->results) + memory_size(table->integers.slots) +
                   (table->texts ? text_set_size(table->texts) : 0);
     tables->size += table->size;
-    table->is_dropped = table->misses > TRIAL_MISSES && 2 * table->misses > table->rows;
+    if (table->integers.count > 0)
+        judge(table);
 }
 
 static bool extend(Table *table, size_t count, Error *error) {

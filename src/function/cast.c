@@ -61,13 +61,16 @@ static inline Parsed real_to_real(UNUSED const Type *from, const Type *to, Value
     return fits_if(!was_finite || isfinite(value->real));
 }
 
+/* The double that prints as a float does. */
+static double widen_as_printed(double real) {
+    char text[FORMAT_SCALAR_BYTES];
+    parse_double((Text){text, (size_t)(format_float(text, real) - text)}, &real);
+    return real;
+}
+
 static inline Parsed real_to_decimal(const Type *from, const Type *to, Value *value) {
-    double real = value->real;
-    if (!isfinite(real))
-        return PARSED_OUT_OF_RANGE;
-    Digits shortest = from->id == TYPE_FLOAT ? format_float_digits(real) : format_double_digits(real);
-    Decimal digits = real < 0 ? -(Decimal)shortest.digits : shortest.digits;
-    return fits_if(decimal_rescale(digits, -shortest.exponent, to->scale, &value->decimal) &&
+    double real = from->id == TYPE_FLOAT ? widen_as_printed(value->real) : value->real;
+    return fits_if(decimal_from_double(real, to->scale, &value->decimal) &&
                    decimal_fits(value->decimal, to->precision));
 }
 

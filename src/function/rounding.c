@@ -53,6 +53,29 @@ ROW_KERNEL(round_exact) {
            kernel_overflow(call, error);
 }
 
+/* For decimals that only lose digits, at most 18, so that they fit the result. All but the rounding to even is a
+ * division of the magnitude with a bias, which for everyday sizes is done in one word. */
+static KERNEL(shorten_decimals) {
+    if (!vector_allocate(result, call->binding->result, rows, arena, error))
+        return false;
+    Rounding rounding = rounding_of(call);
+    int count = arguments[0].type->scale - result->type->scale;
+    uint64_t unit = (uint64_t)decimal_power(count);
+    uint64_t half = rounding == ROUND_HALF_UP ? unit / 2 : 0;
+    const uint64_t biases[] = {rounding == ROUND_UP ? unit - 1 : half, rounding == ROUND_DOWN ? unit - 1 : half};
+    const Decimal *decimals = arguments[0].decimals;
+    Decimal *out = result->decimals;
+    for (size_t row = 0; row < rows; row++) {
+        int64_t word = (int64_t)decimals[row];
+        uint64_t sign = (uint64_t)(word >> 63);
+        if (UNLIKELY(word != decimals[row] || rounding == ROUND_HALF_EVEN))
+            out[row] = drop_digits(decimals[row], count, rounding);
+        else
+            out[row] = (int64_t)((((((uint64_t)word ^ sign) - sign + biases[word < 0]) / unit) ^ sign) - sign);
+    }
+    return true;
+}
+
 /* As Hive does, this rounds the digits that the number prints as, so 1.005 goes up although its double lies below. */
 static double round_digits(double real, int places, Rounding rounding, bool is_float) {
     Digits shortest = is_float ? format_float_digits(real) : format_double_digits(real);
@@ -72,15 +95,10 @@ ROW_KERNEL(round_real) {
     bool is_float = call->binding->result->id == TYPE_FLOAT;
     int places = places_at(call, arguments, row);
     double real = arguments[0].reals[row];
-    /* Away from the value at which the answer changes, the error of scaling does not matter. */
-    if (!is_float && places >= 0 && places <= 18) {
-        double unit = (double)(int64_t)decimal_power(places);
-        double scaled = fabs(real) * unit + (rounding == ROUND_TO_ZERO ? 0 : 0.5);
-        double whole = scaled < 0x1p40 ? (double)(int64_t)scaled : 0;
-        if (fabs(scaled - whole - 0.5) < 0.499) {
-            value->real = copysign(whole / unit, real) + 0.0;
-            return true;
-        }
+    double whole = 0;
+    if (!is_float && decimal_scale_double(real, places, rounding == ROUND_TO_ZERO ? 0 : 0.5, &whole)) {
+        value->real = copysign(whole / (double)(int64_t)decimal_power(places), real) + 0.0;
+        return true;
     }
     value->real = isfinite(real) ? round_digits(real, places, rounding, is_float) + 0.0 : real;
     return true;
@@ -103,6 +121,9 @@ static bool bind_rounding(Binding *binding, const Rounding *rounding, Pool *pool
     binding->scalar = type_layout(type) == LAYOUT_REAL ? round_real : round_exact;
     binding->data = rounding;
     binding->is_cheap = type_layout(type) == LAYOUT_REAL;
+    if (type->id == TYPE_DECIMAL && places && places->integer >= MAX(type->scale - 18, 0) &&
+        places->integer < type->scale)
+        binding->scalar = shorten_decimals;
     return true;
 }
 

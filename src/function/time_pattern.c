@@ -16,6 +16,7 @@ static const char DAY_LETTERS[] = "GyYMLwWDdFEu";
 static const char HOUR_LETTERS[] = "aHkKh";
 static const char FINER_LETTERS[] = "msS";
 static const char ZONE_LETTERS[] = "zZX";
+static const char PAIR_LETTERS[] = " yMdHms"; /* the first is the century */
 
 static bool add_letter(TimePattern *pattern, char letter, bool continues, Error *error) {
     bool is_zone = strchr(ZONE_LETTERS, letter);
@@ -31,6 +32,8 @@ static bool add_letter(TimePattern *pattern, char letter, bool continues, Error 
     PatternPart *part = &pattern->parts[pattern->count - 1];
     part->count = (uint8_t)MIN(part->count + 1, LONGEST_FIELD);
     part->is_number = !is_zone && !strchr("GaE", letter) && (!strchr("ML", letter) || part->count < 3);
+    const char *pair = part->count == 2 || (part->count == 4 && letter == 'y') ? strchr(PAIR_LETTERS, letter) : NULL;
+    part->pair = pair ? (uint8_t)(pair - PAIR_LETTERS) : 0;
     pattern->has_zone |= is_zone;
     return true;
 }
@@ -94,11 +97,11 @@ static int64_t week_field(const Moment *moment, char letter) {
     return letter == 'Y' ? year : (day_of_year(moment->days + to_saturday, year) + 6) / 7;
 }
 
-static inline int64_t number_field(const Moment *moment, PatternPart part) {
+static int64_t number_field(const Moment *moment, PatternPart part) {
     uint32_t hour = moment->second / 3600;
     switch (part.letter) {
     case 'y':
-        return part.count == 2 ? moment->date.year % 100 : moment->date.year;
+        return moment->date.year;
     case 'M':
     case 'L':
         return moment->date.month;
@@ -129,11 +132,10 @@ static inline int64_t number_field(const Moment *moment, PatternPart part) {
     }
 }
 
-static inline char *put_number(char *out, int64_t number, size_t width) {
-    if (width != 2 || number > 99)
-        return format_padded(out, (uint64_t)number, width);
-    out[0] = (char)('0' + (uint32_t)number / 10);
-    out[1] = (char)('0' + (uint32_t)number % 10);
+static inline char *put_pair(char *out, uint32_t number) {
+    uint32_t tens = number * 103 >> 10;
+    out[0] = (char)('0' + tens);
+    out[1] = (char)('0' + number - 10 * tens);
     return out + 2;
 }
 
@@ -151,40 +153,50 @@ static char *put_zone(char *out, PatternPart part, Zone *zone, int64_t utc) {
     if (is_iso && minutes == 0)
         return text_copy(out, text_of("Z"));
     *out++ = minutes < 0 ? '-' : '+';
-    out = put_number(out, ABS(minutes) / 60, 2);
+    out = put_pair(out, (uint32_t)ABS(minutes) / 60);
     if (is_iso && part.count >= 3)
         *out++ = ':';
-    return is_iso && part.count == 1 ? out : put_number(out, ABS(minutes) % 60, 2);
+    return is_iso && part.count == 1 ? out : put_pair(out, (uint32_t)ABS(minutes) % 60);
+}
+
+static char *put_field(char *out, PatternPart part, const Moment *moment, Zone *zone, int64_t utc) {
+    if (part.is_number)
+        return format_padded(out, (uint64_t)number_field(moment, part), part.count);
+    switch (part.letter) {
+    case 'G':
+        return text_copy(out, text_of("AD"));
+    case 'a':
+        return text_copy(out, text_of(moment->second < SECONDS_PER_DAY / 2 ? "AM" : "PM"));
+    case 'E':
+        return put_name(out, WEEKDAY_NAMES[calendar_weekday(moment->days)], part);
+    case 'M':
+    case 'L':
+        return put_name(out, MONTH_NAMES[moment->date.month - 1], part);
+    default:
+        return put_zone(out, part, zone, utc);
+    }
 }
 
 char *time_pattern_format(const TimePattern *pattern, int64_t wall, Zone *zone, int64_t utc, char *out) {
     int64_t days = floor_divide(wall, MICROSECONDS_PER_DAY);
     uint64_t time = (uint64_t)(wall - days * MICROSECONDS_PER_DAY);
-    Moment moment = {days, calendar_date(days), (uint32_t)(time / MICROSECONDS_PER_SECOND),
-                     (uint32_t)(time % MICROSECONDS_PER_SECOND)};
-    for (size_t i = 0; i < pattern->count; i++) {
-        PatternPart part = pattern->parts[i];
-        switch (part.letter) {
-        case 0:
-            *out++ = part.byte;
-            break;
-        case 'G':
-            out = text_copy(out, text_of("AD"));
-            break;
-        case 'a':
-            out = text_copy(out, text_of(moment.second < SECONDS_PER_DAY / 2 ? "AM" : "PM"));
-            break;
-        case 'E':
-            out = put_name(out, WEEKDAY_NAMES[calendar_weekday(days)], part);
-            break;
-        case 'z':
-        case 'Z':
-        case 'X':
-            out = put_zone(out, part, zone, utc);
-            break;
-        default:
-            out = part.is_number ? put_number(out, number_field(&moment, part), part.count)
-                                 : put_name(out, MONTH_NAMES[moment.date.month - 1], part);
+    uint32_t second = (uint32_t)(time / MICROSECONDS_PER_SECOND);
+    CivilDate date = calendar_date(days);
+    const uint32_t pairs[] = {(uint32_t)date.year / 100,
+                              (uint32_t)date.year % 100,
+                              (uint32_t)date.month,
+                              (uint32_t)date.day,
+                              second / 3600,
+                              second / 60 % 60,
+                              second % 60};
+    for (const PatternPart *part = pattern->parts, *end = part + pattern->count; part < end; part++) {
+        if (!part->letter) {
+            *out++ = part->byte;
+        } else if (LIKELY(part->pair)) {
+            out = put_pair(part->count == 4 ? put_pair(out, pairs[0]) : out, pairs[part->pair]);
+        } else {
+            Moment moment = {days, date, second, (uint32_t)(time % MICROSECONDS_PER_SECOND)};
+            out = put_field(out, *part, &moment, zone, utc);
         }
     }
     return out;

@@ -11,6 +11,8 @@ typedef struct PatternPart {
     char byte;
     uint8_t count; /* of letters */
     bool is_number;
+    uint8_t
+        pair; /* for the commonest fields, which are pairs of digits, the place of the last in PAIR_LETTERS; else 0 */
 } PatternPart;
 
 typedef struct TimePattern {

@@ -112,6 +112,16 @@ static inline bool to_wall(Zone *zone, ZoneSpan *span, int64_t utc, int64_t *wal
     return range_within((Range){*wall, *wall}, CALENDAR_SECONDS);
 }
 
+/* A day inside the latest span, a wall clock's time has just one reading. */
+static inline int64_t to_utc(Clock *clock, int64_t wall) {
+    int64_t utc = wall - clock->span.offset;
+    if (UNLIKELY(utc - SECONDS_PER_DAY < clock->span.first || utc + SECONDS_PER_DAY > clock->span.last)) {
+        utc = zone_to_utc(clock->local, wall);
+        clock->span = zone_span(clock->local, utc);
+    }
+    return utc;
+}
+
 ROW_KERNEL(from_unixtime) {
     Clock *clock = clock_of(call);
     const TimePattern *pattern = pattern_at(call, arguments, row, error);
@@ -145,12 +155,12 @@ ROW_KERNEL(string_to_seconds) {
         if (!pattern || !time_pattern_parse(pattern, text, clock->this_year, &time))
             return pattern && kernel_null(value);
     }
-    value->integer = time.has_offset ? time.wall - time.offset : zone_to_utc(clock->local, time.wall);
+    value->integer = time.has_offset ? time.wall - time.offset : to_utc(clock, time.wall);
     return true;
 }
 
 MAP_KERNEL(timestamp_to_seconds, integers,
-           zone_to_utc(clock_of(call)->local, floor_divide(arguments[0].integers[row], MICROSECONDS_PER_SECOND)))
+           to_utc(clock_of(call), floor_divide(arguments[0].integers[row], MICROSECONDS_PER_SECOND)))
 MAP_KERNEL(current_seconds, integers, floor_divide(call->environment->now, MICROSECONDS_PER_SECOND))
 
 static BIND(bind_unix_timestamp) {
