@@ -64,6 +64,9 @@ static bool settle_in_file(const Runtime *runtime, const TextScan *scan, Records
         *boundary = cut - text_file_origin(file) < file->size - cut ? text_file_origin(file) : file->size;
         return true;
     }
+    /* A fault that cut the first lines short ends the scan, so no rank need start on the rest of the file. */
+    if (!records_next(records, 1, error))
+        return records->is_malformed;
     bool found;
     if (!records_seek(records, cut - 1, error) || !records_skip_line(records, &found, error))
         return records->is_malformed;
