@@ -1,4 +1,5 @@
 /* Between text and bytes: base64 and character sets. */
+#include "column/parse.h"
 #include "function/kernel.h"
 #include "function/writer.h"
 
@@ -102,6 +103,12 @@ static Text settle_byte_order(Text *input, bool encodes, Writer *writer) {
     return text_of(is_little ? "UTF-16LE" : "UTF-16BE");
 }
 
+static bool refuse_input(bool encodes, Text charset, Error *error) {
+    return error_set(error,
+                     encodes ? "encode() met a character that %.*s lacks" : "decode() met bytes that are not %.*s",
+                     (int)charset.length, charset.data);
+}
+
 ROW_KERNEL(convert) {
     enum { SPARE_BYTES = 32 };
     bool encodes = call->binding->result->id == TYPE_BINARY;
@@ -121,12 +128,12 @@ ROW_KERNEL(convert) {
         is_done = input.length == 0;
         if (g_iconv(iconv, is_done ? NULL : (char **)&input.data, &input.length, &out, &room) == (gsize)-1 &&
             errno != E2BIG)
-            return error_set(
-                error, encodes ? "encode() met a character that %.*s lacks" : "decode() met bytes that are not %.*s",
-                (int)charset.length, charset.data);
+            return refuse_input(encodes, charset, error);
         writer_advance(&writer, out);
     }
-    return writer_finish(&writer, &value->text);
+    /* iconv lets through codes beyond Unicode. */
+    return writer_finish(&writer, &value->text) &&
+           (encodes || parse_is_utf8(value->text) || refuse_input(encodes, charset, error));
 }
 
 static const Function ROWS[] = {
