@@ -4,7 +4,7 @@
 
 #include "plan/node.h"
 #include "plan/planner.h"
-#include "plan/scope.h"
+#include "plan/syntax.h"
 
 typedef struct Binder {
     Planner *planner;
@@ -32,6 +32,8 @@ typedef struct Context {
 struct With {
     const AstNamedQuery *query;
     Context context;
+    GHashTable *siblings;  /* from each name in the clause to its With */
+    const With *enclosing; /* the last one before the clause */
 };
 
 /* A bound query. */
@@ -83,6 +85,8 @@ struct Select {
     size_t output_count;
     Output *outputs;
     Grouping *grouping; /* NULL if the query has no groups */
+    SyntaxIndex written_keys;
+    SyntaxIndex written_outputs; /* filled for ORDER BY */
     size_t window_count;
     WindowUse *windows;
     /* The outputs such as rand() that HAVING names, which must be computed once and before it. */
@@ -170,15 +174,12 @@ const Expression *bind_source_column(const Clause *clause, size_t column, size_t
 bool bind_star(const Clause *clause, const AstExpression *star, Output **outputs, size_t *count);
 /* Sets `*output` to the one that a bare name stands for by the clause's rule, or to NULL. */
 bool bind_alias(const Clause *clause, const AstExpression *syntax, Output **output);
-/* Whether the two are written alike, but for how their columns are qualified. */
-bool bind_same_syntax(const Scope *scope, const AstExpression *a, const AstExpression *b);
 
 /* bind_grouping.c */
 
 /* Binds GROUP BY, and sets the select's `grouping` if it has groups. */
 bool bind_grouping(const Clause *clause);
-/* The column of the key that is written like `syntax`, or that equals `term`; or NULL. */
-const Expression *bind_key_of_syntax(const Clause *clause, const AstExpression *syntax);
+/* The column of the key that equals `term`, or NULL. */
 const Expression *bind_key_of_term(const Clause *clause, const Expression *term);
 const Expression *bind_aggregate(const Clause *clause, const AstExpression *syntax);
 const Expression *bind_grouping_id(const Clause *clause);

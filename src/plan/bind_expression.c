@@ -175,10 +175,12 @@ static const Expression *bind_cast(const Clause *clause, const AstExpression *sy
 static const Expression *find_repeated(const Clause *clause, const AstExpression *syntax) {
     if (syntax->kind == AST_LITERAL || (syntax->kind == AST_COLUMN && syntax->path.count == 1))
         return NULL;
-    for (size_t i = 0; clause->aliases == ALIASES_FIRST && i < clause->select->output_count; i++)
-        if (bind_same_syntax(clause->scope, syntax, clause->select->outputs[i].syntax))
-            return clause->select->outputs[i].term;
-    return clause->is_grouped ? bind_key_of_syntax(clause, syntax) : NULL;
+    const Expression *output =
+        clause->aliases == ALIASES_FIRST ? syntax_index_find(&clause->select->written_outputs, syntax) : NULL;
+    if (output || !clause->is_grouped)
+        return output;
+    const Expression *key = syntax_index_find(&clause->select->written_keys, syntax);
+    return key ? bind_key_of_term(clause, key) : NULL;
 }
 
 static const Expression *bind_by_kind(const Clause *clause, const AstExpression *syntax) {

@@ -15,12 +15,9 @@ typedef struct Aggregate {
 } Aggregate;
 
 struct Grouping {
-    size_t key_count;
-    Key *keys;
+    Terms keys;
     GHashTable *key_numbers; /* from a key's term to 1 + its index */
-    size_t written_count;
-    Key *written;      /* each way in which a key that is no bare column was written */
-    GroupingSets sets; /* has the keys' columns, even if it has no sets */
+    GroupingSets sets;       /* has the keys' columns, even if it has no sets */
     size_t aggregate_count;
     Aggregate *aggregates;
     ColumnList results;
@@ -78,15 +75,14 @@ static bool bind_key(const Clause *clause, const AstExpression *syntax, Key *key
 /* Returns its index, or NO_COLUMN on failure. */
 static size_t add_key(const Clause *clause, const AstExpression *syntax) {
     Grouping *grouping = clause->select->grouping;
-    Pool *pool = clause->binder->planner->pool;
+    Planner *planner = clause->binder->planner;
     Key key;
     if (!bind_key(clause, syntax, &key))
         return NO_COLUMN;
-    if (key.syntax && key.syntax->kind != AST_COLUMN)
-        pool_append(pool, grouping->written, grouping->written_count, key);
+    syntax_index_add(planner, &clause->select->written_keys, key.syntax, key.term);
     if (!g_hash_table_contains(grouping->key_numbers, key.term)) {
-        pool_append(pool, grouping->keys, grouping->key_count, key);
-        g_hash_table_insert(grouping->key_numbers, (void *)key.term, GSIZE_TO_POINTER(grouping->key_count));
+        terms_add(planner, &grouping->keys, key.term);
+        g_hash_table_insert(grouping->key_numbers, (void *)key.term, GSIZE_TO_POINTER(grouping->keys.count));
     }
     return GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->key_numbers, key.term)) - 1;
 }
@@ -103,9 +99,7 @@ static bool add_keys(const Clause *clause, AstExpressions syntax, ColumnList *in
 
 static void compute_keys(Planner *planner, Select *select, bool has_sets) {
     Grouping *grouping = select->grouping;
-    Terms terms = {0};
-    for (size_t i = 0; i < grouping->key_count; i++)
-        terms_add(planner, &terms, grouping->keys[i].term);
+    Terms terms = grouping->keys;
     Projection projection = {.input = subquery_provide(planner, select->node, terms)};
     for (size_t i = 0; i < terms.count; i++) {
         size_t column = projection_add(planner, &projection, terms.items[i], NULL);
@@ -159,7 +153,7 @@ bool bind_grouping(const Clause *clause) {
     ColumnList keys = {0};
     if (!add_keys(clause, syntax->keys, &keys))
         return false;
-    size_t declared_count = grouping->key_count;
+    size_t declared_count = grouping->keys.count;
     ColumnList *listed = pool_array(planner->pool, ColumnList, syntax->sets.count);
     for (size_t i = 0; i < syntax->sets.count; i++) {
         if (!add_keys(clause, syntax->sets.items[i], &listed[i]))
@@ -177,14 +171,6 @@ const Expression *bind_key_of_term(const Clause *clause, const Expression *term)
     const Grouping *grouping = clause->select->grouping;
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(grouping->key_numbers, term));
     return number ? term_column(clause->binder->planner, grouping->sets.outputs.ids[number - 1]) : NULL;
-}
-
-const Expression *bind_key_of_syntax(const Clause *clause, const AstExpression *syntax) {
-    const Grouping *grouping = clause->select->grouping;
-    for (size_t i = 0; i < grouping->written_count; i++)
-        if (bind_same_syntax(clause->scope, syntax, grouping->written[i].syntax))
-            return bind_key_of_term(clause, grouping->written[i].term);
-    return NULL;
 }
 
 static Clause before_grouping(const Clause *clause, const char *name) {

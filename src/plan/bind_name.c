@@ -13,7 +13,7 @@ static Output *find_output(const Select *select, const char *name, const Output 
 static bool are_same_output(const Scope *scope, const Output *a, const Output *b) {
     if (a->term && b->term)
         return expression_equal(a->term, b->term);
-    return a->syntax && b->syntax ? bind_same_syntax(scope, a->syntax, b->syntax)
+    return a->syntax && b->syntax ? syntax_is_same(scope, a->syntax, b->syntax)
                                   : !a->syntax && !b->syntax && a->source == b->source;
 }
 
@@ -183,67 +183,4 @@ bool bind_star(const Clause *clause, const AstExpression *star, Output **outputs
     if (star->path.count == 0)
         return bind_error(binder, star->position, "* stands for no column, as there is no FROM clause");
     return scope_report_unknown_table(clause->scope, &star->path.items[star->path.count - 1], binder->planner->error);
-}
-
-static bool are_same_names(AstNames a, size_t a_first, AstNames b, size_t b_first) {
-    if (a.count - a_first != b.count - b_first)
-        return false;
-    for (size_t i = 0; a_first + i < a.count; i++)
-        if (strcmp(a.items[a_first + i].name, b.items[b_first + i].name) != 0)
-            return false;
-    return true;
-}
-
-static bool are_same_columns(const Scope *scope, AstNames a, AstNames b) {
-    ScopeMatch first = scope_find(scope, a);
-    ScopeMatch second = scope_find(scope, b);
-    if (!first.entry || !second.entry || first.rival || second.rival)
-        return are_same_names(a, 0, b, 0);
-    return first.entry->column == second.entry->column && are_same_names(a, first.used, b, second.used);
-}
-
-static bool are_same_lists(const Scope *scope, AstExpressions a, AstExpressions b) {
-    for (size_t i = 0; a.count == b.count && i < a.count; i++)
-        if (!bind_same_syntax(scope, a.items[i], b.items[i]))
-            return false;
-    return a.count == b.count;
-}
-
-static bool are_same_bounds(const Scope *scope, AstBound a, AstBound b) {
-    return a.kind == b.kind && bind_same_syntax(scope, a.offset, b.offset);
-}
-
-static bool are_same_windows(const Scope *scope, const AstWindow *a, const AstWindow *b) {
-    if (!a || !b)
-        return a == b;
-    for (size_t i = 0; a->order.count == b->order.count && i < a->order.count; i++) {
-        AstSortKey first = a->order.items[i];
-        AstSortKey second = b->order.items[i];
-        if (first.descending != second.descending || first.nulls_first != second.nulls_first ||
-            !bind_same_syntax(scope, first.expression, second.expression))
-            return false;
-    }
-    return a->order.count == b->order.count && g_strcmp0(a->base.name, b->base.name) == 0 &&
-           are_same_lists(scope, a->partition, b->partition) && a->frame == b->frame &&
-           are_same_bounds(scope, a->start, b->start) && are_same_bounds(scope, a->end, b->end);
-}
-
-bool bind_same_syntax(const Scope *scope, const AstExpression *a, const AstExpression *b) {
-    if (a == b || !a || !b || a->kind != b->kind)
-        return a == b;
-    switch (a->kind) {
-    case AST_LITERAL:
-        return type_equal(a->type, b->type) && value_compare(a->type, a->value, b->value) == 0;
-    case AST_COLUMN:
-        return are_same_columns(scope, a->path, b->path);
-    case AST_STAR:
-        return are_same_names(a->path, 0, b->path, 0);
-    case AST_CALL:
-        return strcmp(a->name, b->name) == 0 && a->is_distinct == b->is_distinct &&
-               are_same_lists(scope, a->arguments, b->arguments) && are_same_windows(scope, a->window, b->window);
-    case AST_CAST:
-        return type_equal(a->type, b->type) && are_same_lists(scope, a->arguments, b->arguments);
-    default:
-        return false;
-    }
 }

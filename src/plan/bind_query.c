@@ -21,13 +21,15 @@ bool bind_enter(Binder *binder, size_t parts, size_t position) {
 }
 
 static bool add_with(Binder *binder, Context *context, AstNamedQueries queries) {
-    GHashTable *names = queries.count > 1 ? planner_table(binder->planner, g_str_hash, g_str_equal) : NULL;
+    GHashTable *names = queries.count ? planner_table(binder->planner, g_str_hash, g_str_equal) : NULL;
+    const With *enclosing = context->with;
     for (size_t i = 0; i < queries.count; i++) {
         const AstName *name = &queries.items[i].name;
-        if (names && !g_hash_table_add(names, (void *)name->name))
+        With *with = pool_new(binder->planner->pool, With);
+        *with = (With){&queries.items[i], *context, names, enclosing};
+        if (!g_hash_table_insert(names, (void *)name->name, with))
             return bind_error(binder, name->position, "WITH defines %s twice", name->name);
-        With with = {&queries.items[i], *context};
-        context->with = pool_copy(binder->planner->pool, &with, sizeof with);
+        context->with = with;
     }
     return true;
 }

@@ -112,7 +112,7 @@ static bool bind_outputs(const Clause *clause, Generator *generator) {
 
 /* Gives each computed output its column, so that ORDER BY can name it. Returns the projection that defines them. */
 static Node name_outputs(Planner *planner, Select *select, Rows *rows) {
-    Node project = {.kind = PLAN_PROJECT};
+    Node project = {0};
     rows->names = pool_array(planner->pool, const char *, select->output_count);
     for (size_t i = 0; i < select->output_count; i++) {
         Output *output = &select->outputs[i];
@@ -122,6 +122,8 @@ static Node name_outputs(Planner *planner, Select *select, Rows *rows) {
             terms_add(planner, &project.terms, output->term);
             output->term = term_column(planner, column);
         }
+        if (select->query->order.count > 0)
+            syntax_index_add(planner, &select->written_outputs, output->syntax, output->term);
         rows->names[i] = output->name;
         column_list_add(planner->pool, &rows->columns, output->term->column);
     }
@@ -214,8 +216,9 @@ bool bind_select(Binder *binder, Context context, const AstQuery *query, Rows *r
     if (!bind_from(binder, context, query->from, &from))
         return false;
     Select *select = pool_new(planner->pool, Select);
-    *select = (Select){.query = query, .node = from.node};
-    Clause clause = {binder, context, "The SELECT list", from.scope, .select = select};
+    *select = (Select){
+        .query = query, .node = from.node, .written_keys.scope = from.scope, .written_outputs.scope = from.scope};
+    Clause clause = {binder, context, "SELECT", from.scope, .select = select};
     Generator generator = {0};
     if (!list_outputs(&clause, &generator) || !bind_filter_and_keys(clause))
         return false;

@@ -101,9 +101,11 @@ static const NamedTable *find_table(Binder *binder, Context context, AstName nam
 }
 
 static bool bind_named(Binder *binder, Context context, const AstName *name, Rows *rows) {
-    for (const With *with = context.with; with && !name->database; with = with->context.with)
-        if (strcmp(with->query->name.name, name->name) == 0)
+    for (const With *last = context.with; last && !name->database; last = last->enclosing) {
+        const With *with = g_hash_table_lookup(last->siblings, name->name);
+        if (with && with->query <= last->query)
             return expand(binder, with->context, with->query->query, with->query->columns, rows);
+    }
     const NamedTable *table = find_table(binder, context, *name);
     if (!table)
         return false;
