@@ -4,6 +4,7 @@ SKEP_KILLS sets the number of kills at random moments, and SKEP_SEED their seed.
 """
 
 import ctypes
+import itertools
 import os
 import random
 import shutil
@@ -126,6 +127,26 @@ class InjectedFaults(WarehouseTest):
                 self.assertIn(("fsync", str(Path(path).parent)), calls[at:commit])
         removal = next(at for at, (call, path) in enumerate(calls) if call == "unlink" and path.endswith(".h5"))
         self.assertIn(("fsync", "/_skep/log"), calls[commit:removal])
+
+
+class FailedAllocations(WarehouseTest):
+    def test_each_leaves_the_old_state(self) -> None:
+        """With tiny buffers, three partitions are enough for some to be routed."""
+        self.sql(SETUP + "; ALTER TABLE t SET TBLPROPERTIES ('orc.compress' = 'ZLIB')")
+        for script in (
+            "INSERT INTO t PARTITION (p) SELECT n, s, n + p FROM t",
+            "ALTER TABLE t CONCATENATE",
+        ):
+            old = self.sql(f"{CONTENTS}; SHOW FILES t")
+            for at in itertools.count(1):
+                result = self.skep("-S", "-e", f"SET skep.buffers=tiny; SET skep.fail.allocation={at}; {script}", status=None)
+                if result.returncode == 0:
+                    break
+                self.assertEqual(result.returncode, 1, result.stderr)
+                self.assertIn("out of memory", result.stderr)
+                self.assertEqual(len(self.data_files()), old.count(".h5"), at)
+                self.assertEqual(self.sql(f"{CONTENTS}; SHOW FILES t"), old, at)
+            self.assertGreater(at, 10)
 
 
 def children(process: int) -> list[int]:
