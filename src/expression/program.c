@@ -155,11 +155,11 @@ static Node *compile(const Compiler *compiler, const Expression *expression) {
     return node;
 }
 
-Node **program_compile(const Builder *builder, const Expression *const *expressions, size_t count) {
+Program program_compile(const Builder *builder, const Expression *const *expressions, size_t count) {
     g_autoptr(GHashTable) compiled = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) distinct = g_hash_table_new(hash_node, equal_nodes);
     Node **roots = pool_array(builder->pool, Node *, count);
     for (size_t i = 0; i < count; i++)
         roots[i] = compile(&(Compiler){builder, compiled, distinct}, expressions[i]);
-    return roots;
+    return (Program){roots, g_hash_table_size(distinct)};
 }

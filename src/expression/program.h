@@ -41,5 +41,10 @@ static inline bool node_is_and(const Node *node) {
     return node->call.binding && node->call.binding->form == FORM_AND;
 }
 
-/* The node of each expression. All belong to the builder's pool. */
-Node **program_compile(const Builder *builder, const Expression *const *expressions, size_t count);
+typedef struct Program {
+    Node **roots; /* one per expression */
+    size_t size;  /* how many nodes it has */
+} Program;
+
+/* All of it belongs to the builder's pool. */
+Program program_compile(const Builder *builder, const Expression *const *expressions, size_t count);

@@ -177,10 +177,11 @@ const Vector *scope_evaluate(Scope *scope, Node *node, Error *error) {
         return &memo->value;
     Vector value;
     if (memo || expression->kind == EXPRESSION_COLUMN) {
-        const Vector *outer = memo ? &memo->value : &scope->workspace->input->columns[expression->column];
-        if (!scope->parent)
+        const Workspace *workspace = scope->workspace;
+        const Vector *outer = memo ? &memo->value : &workspace->input->columns[expression->column];
+        if (!scope->parent && workspace->first == 0)
             return outer;
-        value = *outer;
+        value = memo ? *outer : vector_slice(outer, workspace->first);
         if (!narrow(scope, memo ? memo->scope : NULL, &value, error))
             return NULL;
     } else if (!compute(scope, node, &value, error)) {

@@ -20,6 +20,7 @@ typedef struct Workspace {
     Arena constants; /* never reset */
     Tables tables;
     const Batch *input;
+    size_t first; /* the input's row at which the outermost scope starts */
 } Workspace;
 
 typedef struct Scope Scope;

@@ -145,8 +145,11 @@ bool coerce_argument(Binding *binding, size_t index, char letter, Pool *pool, Er
         return true;
     const char *wanted = NULL;
     const Type *type = type_for_letter(letter, binding->arguments[index], pool, &wanted);
-    if (!type)
-        return coerce_refuse(binding, index, wanted, pool, error);
+    if (!type) {
+        coerce_refuse(binding, index, wanted, pool, error);
+        return (letter == 'D' || letter == 'T') && type_is_integer(binding->arguments[index]) &&
+               error_hint(error, "For seconds since 1970, pass from_unixtime(x).");
+    }
     binding->arguments[index] = type;
     return true;
 }

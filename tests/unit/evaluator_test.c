@@ -130,7 +130,7 @@ static bool agrees(Evaluator *whole, Evaluator *single, const Batch *batch) {
             columns[i] = vector_slice(&batch->columns[i], row);
         Batch one;
         if (!evaluator_run(single, &(Batch){1, COLUMN_COUNT, columns}, &one, &error))
-            return !has_passed;
+            return !has_passed && error.kind == ERROR_GENERAL;
         Value value = has_passed ? vector_get(all.columns, row) : VALUE_NULL;
         if (has_passed && (value_compare(one.columns->type, value, vector_get(one.columns, 0)) != 0 ||
                            !is_in_range(all.columns, value)))
@@ -163,25 +163,28 @@ static void batches_agree_with_single_rows(void) {
     }
 }
 
+static void check_selection(Fixture *fixture, const Expression *condition) {
+    Evaluator *evaluator = evaluator_create(&fixture->environment, &condition, 1);
+    Batch batch = next_batch(fixture);
+    uint32_t selection[BATCH_ROWS] = {0};
+    size_t count = 0;
+    Batch truths;
+    Error error;
+    bool has_selected = evaluator_select(evaluator, &batch, selection, &count, &error);
+    if (evaluator_run(evaluator, &batch, &truths, &error)) {
+        size_t seen = 0;
+        for (size_t row = 0; row < ROWS; row++)
+            if (!vector_is_null(truths.columns, row) && truths.columns->integers[row])
+                CU_ASSERT_FATAL(seen < count && selection[seen++] == row);
+        CU_ASSERT(has_selected && seen == count);
+    }
+    evaluator_destroy(evaluator);
+}
+
 static void selection_has_the_true_rows(void) {
     for (uint32_t seed = 0; seed < 300; seed++) {
         Fixture *fixture = start(seed);
-        const Expression *condition = random_expression(fixture, 'b', 3);
-        Evaluator *evaluator = evaluator_create(&fixture->environment, &condition, 1);
-        Batch batch = next_batch(fixture);
-        uint32_t selection[BATCH_ROWS] = {0};
-        size_t count = 0;
-        Batch truths;
-        Error error;
-        bool has_selected = evaluator_select(evaluator, &batch, selection, &count, &error);
-        if (evaluator_run(evaluator, &batch, &truths, &error)) {
-            size_t seen = 0;
-            for (size_t row = 0; row < ROWS; row++)
-                if (!vector_is_null(truths.columns, row) && truths.columns->integers[row])
-                    CU_ASSERT_FATAL(seen < count && selection[seen++] == row);
-            CU_ASSERT(has_selected && seen == count);
-        }
-        evaluator_destroy(evaluator);
+        check_selection(fixture, random_expression(fixture, 'b', 3));
         finish(fixture);
     }
 }
@@ -264,6 +267,22 @@ static void shared_subtrees_are_walked_once(void) {
     finish(fixture);
 }
 
+/* With this budget, so many terms take the batch in three pieces. */
+static void long_expressions_take_pieces(void) {
+    enum { TERMS = 1000 };
+    Fixture *fixture = start(6);
+    memory_destroy(fixture->environment.memory);
+    fixture->environment.memory = memory_create(16 << 20);
+    const Expression **terms = pool_array(fixture->builder.pool, const Expression *, TERMS + 1);
+    for (int64_t i = 0; i < TERMS; i++)
+        terms[i] = CALL("=", CALL("pmod", COLUMN(LARGE), INTEGER(i + 2)), CALL("+", COLUMN(SMALL), INTEGER(i)));
+    const Expression *any = call(fixture, "or", terms);
+    const Expression *text = CALL("if", any, CALL("hex", COLUMN(WORD)), COLUMN(WORD));
+    check(fixture, text, text, 1);
+    check_selection(fixture, any);
+    finish(fixture);
+}
+
 /* Each allocation fails in turn. */
 static void lack_of_memory_is_an_error(void) {
     bool has_failed = true;
@@ -289,6 +308,7 @@ CU_TestInfo unit_tests[] = {
     UNIT_TEST(days_come_coded),
     UNIT_TEST(constant_division_agrees_with_the_instruction),
     UNIT_TEST(shared_subtrees_are_walked_once),
+    UNIT_TEST(long_expressions_take_pieces),
     UNIT_TEST(lack_of_memory_is_an_error),
     CU_TEST_INFO_NULL,
 };
