@@ -1,6 +1,7 @@
 #include "plan/decorrelate.h"
 
 #include "plan/condition.h"
+#include "plan/reduce.h"
 
 /* The outer columns that a subquery mentions. */
 typedef struct Domain {
@@ -81,47 +82,10 @@ static const Node *hoist_operands(Planner *planner, Projection *outer, const Nod
     return node_filter(planner, inputs[0], conditions);
 }
 
-static const Node *source_of(Planner *planner, const Node *node, ColumnSet columns);
-
-static const Node *projected_source(Planner *planner, const Node *project, ColumnSet columns) {
-    ColumnList defined = {0};
-    Terms terms = {0};
-    for (size_t i = 0; i < project->defined.count; i++) {
-        if (columns_contain(columns, project->defined.ids[i])) {
-            column_list_add(planner->pool, &defined, project->defined.ids[i]);
-            terms_add(planner, &terms, project->terms.items[i]);
-        }
-    }
-    ColumnSet needed = columns_union(planner->pool, columns, terms_mentions(planner, terms));
-    needed = columns_common(planner->pool, needed, project->inputs[0]->provides);
-    return node_project(planner, source_of(planner, project->inputs[0], needed), defined, terms);
-}
-
-/* The least part of `node` whose rows hold all the values that `columns` have in it. */
-static const Node *source_of(Planner *planner, const Node *node, ColumnSet columns) {
-    if (columns_are_empty(columns))
-        return node_one_row(planner);
-    if (node->kind == PLAN_PROJECT)
-        return projected_source(planner, node, columns);
-    if (node->kind == PLAN_JOIN && node->join == JOIN_INNER && columns_cover(node->inputs[1]->provides, columns))
-        return source_of(planner, node->inputs[1], columns);
-    if (node->input_count == 0 || !columns_cover(node->inputs[0]->provides, columns) ||
-        (node->kind == PLAN_JOIN && node->join == JOIN_FULL))
-        return node;
-    const Node *source = source_of(planner, node->inputs[0], columns);
-    Terms conditions = {0};
-    for (size_t i = 0; node->kind == PLAN_FILTER && i < node->terms.count; i++) {
-        const Expression *condition = node->terms.items[i];
-        if (!condition->is_volatile && columns_cover(source->provides, term_mentions(planner, condition)))
-            terms_add(planner, &conditions, condition);
-    }
-    return node_filter(planner, source, conditions);
-}
-
 /* A row for each value of the domain. This reads the outer query's tables again. */
 static Keyed domain_values(const Domain *domain) {
     Planner *planner = domain->planner;
-    const Node *source = source_of(planner, domain->outer, domain->set);
+    const Node *source = reduce_to_source(planner, domain->outer, domain->set);
     if (source->is_volatile && !planner->has_failed) {
         error_set(planner->error, "this subquery cannot refer to rows that depend on a function such as rand()");
         error_hint(planner->error, "Store the rows with CREATE TEMPORARY TABLE ... AS, and query that.");

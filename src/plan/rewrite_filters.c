@@ -2,6 +2,7 @@
  * rows that pass them. A volatile predicate never moves. */
 #include "plan/condition.h"
 #include "plan/join_order.h"
+#include "plan/reduce.h"
 #include "plan/rewrite.h"
 
 /* A predicate passes a projection by taking in its terms, and a union by being copied. These bound its growth. */
@@ -189,8 +190,12 @@ static const Node *push_join(Planner *planner, const Node *node, Predicates abov
         }
     }
     Node join = *node;
-    join.inputs = (const Node *[]){push(planner, left, below[0]), push(planner, right, below[1])};
     join.terms = predicates_terms(planner, conditions);
+    left = push(planner, left, below[0]);
+    right = push(planner, right, below[1]);
+    if (join_hides_right(join.join) && !has_volatile_term(node))
+        right = reduce_probed(planner, left, right, join.terms);
+    join.inputs = (const Node *[]){left, right};
     return filter(planner, node_create(planner, join), above);
 }
 
