@@ -19,6 +19,7 @@ typedef enum PlanKind {
     PLAN_SORT,
     PLAN_LIMIT,
     PLAN_WINDOW,
+    PLAN_SHARED,
 } PlanKind;
 
 #define NO_LIMIT UINT64_MAX
@@ -130,6 +131,14 @@ typedef struct WindowPlan {
     uint64_t limit;
 } WindowPlan;
 
+/* One of several uses of `rows`, which is run once, when the first of them is reached, and kept in its order.
+ * One use has `rows` as its input, so that a walk of the tree meets it once. The others have no input. */
+typedef struct SharedPlan {
+    const Plan *rows;
+    size_t number;         /* the same for all its uses, for EXPLAIN */
+    const size_t *outputs; /* per output column, its position in `rows` */
+} SharedPlan;
+
 struct Plan {
     PlanKind kind;
     size_t width; /* may be 0, as under count(*) */
@@ -148,5 +157,6 @@ struct Plan {
         SortPlan sort;
         LimitPlan limit;
         WindowPlan window;
+        SharedPlan shared;
     };
 };
