@@ -7,5 +7,7 @@ target_include_directories(skep_text SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
 # No vector crosses a call between files, so the note that their calling convention differs says nothing.
 target_compile_options(skep_text PRIVATE -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(kernels_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2;-mpopcnt;-mpclmul")
+  set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt -mpclmul)
+  set_source_files_properties(kernels_avx2.c PROPERTIES COMPILE_OPTIONS "${avx2}")
+  set_source_files_properties(kernels_avx512.c PROPERTIES COMPILE_OPTIONS "${avx2};-mavx512bw;-mavx512vl;-mavx512vbmi2")
 endif()

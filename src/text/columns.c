@@ -126,7 +126,7 @@ static bool convert_misses(Reading *reading, Error *error) {
     return true;
 }
 
-/* Right for all but the odd rows. */
+/* Right for all but the odd rows, and for those too if what is left is a number or a date. */
 static Fields without_quotes(const Reading *reading) {
     const Fields fields = reading->request->fields;
     if (!reading->request->block->index.has_quotes)
@@ -135,7 +135,8 @@ static Fields without_quotes(const Reading *reading) {
     uint32_t *restrict pairs = reading->columns->unquoted;
     for (size_t i = 0; i < fields.count; i++) {
         const uint32_t *pair = fields.pairs + i * fields.stride;
-        uint32_t is_quoted = (fields.bytes[pair[0] + 1] == quote) & (pair[1] - pair[0] > 2);
+        uint32_t is_quoted =
+            (fields.bytes[pair[0] + 1] == quote) & (fields.bytes[pair[1] - 1] == quote) & (pair[1] - pair[0] > 2);
         pairs[2 * i] = pair[0] + is_quoted;
         pairs[2 * i + 1] = pair[1] - is_quoted;
     }

@@ -40,7 +40,7 @@ static bool is_inferred_name(Text title, const char *name, size_t column) {
     char suffix[32];
     snprintf(suffix, sizeof suffix, title.length > 0 ? "_%zu" : "_c%zu", column);
     return g_ascii_strncasecmp(title.data, name, title.length) == 0 && strlen(name) >= title.length &&
-           strcmp(name + title.length, suffix) == 0;
+           g_str_has_prefix(name + title.length, suffix);
 }
 
 static Text title_at(const Block *sample, const TextScan *scan, size_t row, size_t column) {

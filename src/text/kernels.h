@@ -68,6 +68,9 @@ typedef struct Kernels {
 
 extern const Kernels KERNELS_BASELINE;
 extern const Kernels KERNELS_AVX2;
+extern const Kernels KERNELS_AVX512;
 
-/* The fastest that this processor runs. */
-const Kernels *kernels_choose(void);
+enum { KERNEL_BUILDS = 3 };
+
+/* The fastest of the first `builds` of those that this processor runs. */
+const Kernels *kernels_choose(size_t builds);

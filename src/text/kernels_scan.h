@@ -64,56 +64,58 @@ static void keep_whole_records(Index *index, size_t fields, size_t rows, size_t 
     index->rows = rows;
 }
 
-TEMPLATE void scan_with(Index *index, const TextFormat *format, uint32_t limit, size_t most_rows, bool has_escape) {
-    const Lanes separator = each_byte(format->separators[0]);
-    const Lanes quote = each_byte(format->quote ? format->quote : '\r');
-    const Lanes escape = each_byte(format->escape);
-    const uint64_t honoured_quotes = format->quote ? UINT64_MAX : 0;
+TEMPLATE void scan_with(Index *index, const TextFormat *format, uint32_t limit, size_t most_rows, bool has_quote,
+                        bool has_escape) {
+    const char separator = format->separators[0];
+    const char quote = format->quote;
+    const char escape = format->escape;
     const char *const bytes = index->bytes;
     uint32_t *out = index->ends + index->fields + 1;
     const uint32_t *const full = index->ends + TEXT_MAX_FIELDS - 64;
     size_t rows = index->rows;
-    Carry carry = {.edge = 1};
+    Carry carry = {0};
     Lanes seen = each_byte(0);
-    for (uint32_t at = out[-1] + 1; at < limit && rows < most_rows && out < full; at += 64) {
+    uint64_t returns_seen = 0;
+    uint64_t quotes_seen = 0;
+    for (size_t at = out[-1] + 1; at < limit; at += 64) {
+        if (UNLIKELY(rows >= most_rows || out >= full))
+            break;
         const char *chunk = bytes + at;
-        Lanes low = load(chunk);
-        Lanes high = load(chunk + 32);
-        seen = either(seen, either(low, high));
-        Marks marks = {find(chunk, separator), find(chunk, each_byte('\n')), 0, has_escape ? find(chunk, escape) : 0};
-        Lanes returns = either(equal(low, each_byte('\r')), equal(high, each_byte('\r')));
-        Lanes quotes = either(equal(low, quote), equal(high, quote));
-        if (top_bits(either(returns, quotes)) | carry.inside | carry.closing_quote) {
-            uint64_t return_bits = 0;
-            if (top_bits(returns)) {
-                index->has_returns = true;
-                return_bits = find(chunk, each_byte('\r'));
-                marks.line_ends |= return_bits & ~find(chunk + 1, each_byte('\n'));
-            }
-            uint64_t quote_bits = find(chunk, quote) & honoured_quotes;
-            index->has_quotes |= quote_bits != 0;
-            apply_quotes(&marks, &carry, quote_bits, return_bits);
+        seen = either(seen, either(load(chunk), load(chunk + 32)));
+        Marks marks = {find(chunk, separator), find(chunk, '\n'), 0, has_escape ? find(chunk, escape) : 0};
+        /* From the first quote on there is a carry, so every chunk takes this branch. */
+        if (quotes_seen || has_either(chunk, '\r', has_quote ? quote : '\r')) {
+            uint64_t returns = find(chunk, '\r');
+            if (returns_seen |= returns)
+                marks.line_ends |= returns & ~find(chunk + 1, '\n');
+            uint64_t quotes = has_quote ? find(chunk, quote) : 0;
+            if (UNLIKELY(!quotes_seen && quotes))
+                carry.edge = out[-1] + 1 == at;
+            if (quotes_seen |= quotes)
+                apply_quotes(&marks, &carry, quotes, returns);
             if (UNLIKELY(marks.doubled_quotes))
                 mark_odd_rows(index, rows, marks.line_ends, marks.doubled_quotes);
-        } else {
-            carry.edge = (marks.separators | marks.line_ends) >> 63;
         }
         if (UNLIKELY(marks.irregular || limit - at < 64)) {
             uint64_t taken = low_bits(limit - at) & (marks.irregular - 1) & ~marks.irregular;
             marks.separators &= taken;
             marks.line_ends &= taken;
-            limit = at;
+            limit = 0;
         }
-        out = list_bits(out, at, marks.separators | marks.line_ends);
+        out = list_bits(out, (uint32_t)at, marks.separators | marks.line_ends);
         rows += count_bits(marks.line_ends);
     }
     index->has_high_bytes |= top_bits(seen) != 0;
+    index->has_returns |= returns_seen != 0;
+    index->has_quotes |= quotes_seen != 0;
     keep_whole_records(index, (size_t)(out - index->ends) - 1, rows, most_rows);
 }
 
 static void scan(Index *index, const TextFormat *format, uint32_t limit, size_t most_rows) {
     if (format->escape)
-        scan_with(index, format, limit, most_rows, true);
+        scan_with(index, format, limit, most_rows, format->quote, true);
+    else if (format->quote)
+        scan_with(index, format, limit, most_rows, true, false);
     else
-        scan_with(index, format, limit, most_rows, false);
+        scan_with(index, format, limit, most_rows, false, false);
 }

@@ -28,7 +28,7 @@ TEMPLATE uint64_t utf8_faults(const char *at) {
 
 /* The bytes on either side are checked too, so that no character may run into or out of the text. */
 TEMPLATE bool is_utf8(Text text) {
-    uint64_t high = (top_bits(load(text.data)) | top_bits(load(text.data + 32)) << 32) & low_bits(text.length);
+    uint64_t high = high_bits(text.data) & low_bits(text.length);
     for (size_t at = 64; at < text.length; at += 32)
         high |= top_bits(load(text.data + at)) & low_bits(text.length - at);
     uint64_t faults = 0;
@@ -77,9 +77,8 @@ static bool arrays(const Fields *fields, const ArrayRules *rules, char *packed, 
     size_t row = 0;
     for (uint32_t at = 0; at < size;) {
         for (uint32_t stop = at + WINDOW; at < size && at < stop; at += 64) {
-            uint64_t bits = find(packed + at, each_byte(rules->separator));
-            end =
-                list_bits(end, at, (bits | find(packed + at, each_byte(rules->other_separator))) & low_bits(size - at));
+            uint64_t bits = find(packed + at, rules->separator);
+            end = list_bits(end, at, (bits | find(packed + at, rules->other_separator)) & low_bits(size - at));
         }
         for (const uint32_t *header = headers; header + 1 < end; header++) {
             char *item = packed + header[0];

@@ -1,4 +1,5 @@
-/* 32 bytes at a time. SIMDe spells these as AVX2 where the file is compiled for it, and otherwise as what there is. */
+/* Many bytes at a time. SIMDe spells these as AVX2 where the file is compiled for it, and otherwise as what there is.
+ */
 #pragma once
 
 #include "base/compiler.h"
@@ -39,17 +40,65 @@ TEMPLATE uint64_t top_bits(Lanes lanes) {
     return (uint32_t)simde_mm256_movemask_epi8(lanes);
 }
 
-/* A bit for each of the 64 bytes at `bytes` that equals the byte in `wanted`. */
-TEMPLATE uint64_t find(const char *bytes, Lanes wanted) {
-    return top_bits(equal(load(bytes), wanted)) | top_bits(equal(load(bytes + 32), wanted)) << 32;
-}
-
 TEMPLATE uint64_t low_bits(size_t count) {
     return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
 }
 
 TEMPLATE size_t count_bits(uint64_t bits) {
     return (size_t)__builtin_popcountll(bits);
+}
+
+/* These take 64 bytes at a time, a bit for each.
+ *
+ * find() gives those equal to a byte, has_either() whether there is one of two, and high_bits() those beyond ASCII.
+ * list_bits() appends `base` plus the number of each set bit, and may write 24 entries beyond. A loop over the bits
+ * would mispredict its length in nearly every call. */
+#ifdef __AVX512VBMI2__
+
+TEMPLATE uint64_t find(const char *bytes, char wanted) {
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(bytes), _mm512_set1_epi8(wanted));
+}
+
+TEMPLATE bool has_either(const char *bytes, char a, char b) {
+    return !_kortestz_mask64_u8(find(bytes, a), find(bytes, b));
+}
+
+TEMPLATE uint64_t high_bits(const char *bytes) {
+    return _mm512_movepi8_mask(_mm512_loadu_si512(bytes));
+}
+
+TEMPLATE uint32_t *list_bits(uint32_t *out, uint32_t base, uint64_t bits) {
+    const int64_t first = 0x0706050403020100;
+    const int64_t step = 0x0808080808080808;
+    __m512i numbers = _mm512_setr_epi64(first, first + step, first + 2 * step, first + 3 * step, first + 4 * step,
+                                        first + 5 * step, first + 6 * step, first + 7 * step);
+    __m512i places = _mm512_maskz_compress_epi8(bits, numbers);
+    __m512i bases = _mm512_set1_epi32((int32_t)base);
+    size_t count = count_bits(bits);
+    _mm512_storeu_si512(out, _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_castsi512_si128(places)), bases));
+    _mm256_storeu_si256(
+        (__m256i *)(out + 16),
+        _mm256_add_epi32(_mm256_cvtepu8_epi32(_mm512_extracti32x4_epi32(places, 1)), _mm512_castsi512_si256(bases)));
+    for (size_t done = 16; UNLIKELY(count > 24) && done < count; done += 16) {
+        places = _mm512_alignr_epi32(places, places, 4);
+        _mm512_storeu_si512(out + done, _mm512_add_epi32(_mm512_cvtepu8_epi32(_mm512_castsi512_si128(places)), bases));
+    }
+    return out + count;
+}
+
+#else
+
+TEMPLATE uint64_t find(const char *bytes, char wanted) {
+    return top_bits(equal(load(bytes), each_byte(wanted))) | top_bits(equal(load(bytes + 32), each_byte(wanted))) << 32;
+}
+
+TEMPLATE bool has_either(const char *bytes, char a, char b) {
+    Lanes low = either(equal(load(bytes), each_byte(a)), equal(load(bytes), each_byte(b)));
+    return top_bits(either(low, either(equal(load(bytes + 32), each_byte(a)), equal(load(bytes + 32), each_byte(b)))));
+}
+
+TEMPLATE uint64_t high_bits(const char *bytes) {
+    return top_bits(load(bytes)) | top_bits(load(bytes + 32)) << 32;
 }
 
 /* For each byte, the numbers of its set bits, one to a byte, lowest first. */
@@ -61,8 +110,6 @@ TEMPLATE size_t count_bits(uint64_t bits) {
 #define PLACES_64(b) PLACES_16(b), PLACES_16((b) + 16), PLACES_16((b) + 32), PLACES_16((b) + 48)
 static const uint64_t PLACES[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
 
-/* Appends `base` plus the number of each set bit, and may write eight entries beyond. A loop over the bits would
- * mispredict its length in nearly every call. */
 TEMPLATE uint32_t *list_bits(uint32_t *out, uint32_t base, uint64_t bits) {
     size_t count = count_bits(bits);
     if (count <= 8) {
@@ -81,3 +128,5 @@ TEMPLATE uint32_t *list_bits(uint32_t *out, uint32_t base, uint64_t bits) {
     }
     return out;
 }
+
+#endif

@@ -15,7 +15,7 @@ Records *records_create(Memory *memory, Tuning tuning, const TextFormat *format,
     if (!records)
         return NULL;
     *records = (Records){.format = format,
-                         .kernels = kernels_choose(),
+                         .kernels = kernels_choose(KERNEL_BUILDS),
                          .lines = lines_create(memory, tuning, format),
                          .block.index.ends = (uint32_t *)(records + 1),
                          .block_bytes = tuning_pick(tuning, SMALLEST_READ, TINY_READ)};

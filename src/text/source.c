@@ -253,7 +253,7 @@ Source *text_source_open(Runtime *runtime, const TextScan *scan, Error *error) {
     Slice slice;
     if (!slices_agree(runtime, scan, &slice, error))
         return NULL;
-    Source *source = text_source_open_slice(runtime, scan, slice, kernels_choose(), error);
+    Source *source = text_source_open_slice(runtime, scan, slice, kernels_choose(KERNEL_BUILDS), error);
     if (comm_agree(runtime->comm, source != NULL, error))
         return source;
     if (source)

@@ -19,6 +19,9 @@ static const unsigned MARK_SEPARATOR = 1;
 static const unsigned MARK_LINE_END = 1 << TEXT_LEVELS;
 static const unsigned MARK_QUOTE = 2 << TEXT_LEVELS;
 static const unsigned MARK_ESCAPE = 4 << TEXT_LEVELS;
+/* In CSV alone, to tell text from other types quickly. */
+static const unsigned MARK_NO_DIGIT = 8 << TEXT_LEVELS;
+static const unsigned MARK_LETTER = 16 << TEXT_LEVELS; /* that no number or date has */
 
 struct TextWriter {
     Memory *memory;
@@ -74,6 +77,9 @@ static void mark_bytes(TextWriter *writer) {
     for (const char *byte = "0123456789+-.: EINaefilnrstuy"; *byte; byte++)
         writer->numbers_are_plain &= writer->marks[(unsigned char)*byte] == 0;
     writer->numbers_are_plain &= !format->decimal_comma;
+    for (int byte = 0; format->is_bare && byte < 256; byte++)
+        writer->marks[byte] |= (g_ascii_isdigit(byte) ? 0 : MARK_NO_DIGIT) |
+                               (g_ascii_isalpha(byte) && !strchr("eETZ", byte) ? MARK_LETTER : 0);
 }
 
 TextWriter *text_writer_create(Memory *memory, const TextFormat *format, const Field *columns, size_t width,
@@ -255,15 +261,17 @@ static bool put_table_field(TextWriter *writer, const Type *type, Value value, E
 }
 
 /* Whether a reader that infers types could take this string for something else. */
-static bool is_mistakable(const TextWriter *writer, Text text) {
+static bool is_mistakable(const TextWriter *writer, Text text, unsigned marks) {
     static const TypeId TYPES[] = {TYPE_BIGINT, TYPE_DOUBLE, TYPE_TIMESTAMP, TYPE_BOOLEAN};
-    size_t name_length = strlen(writer->column->name);
-    if (text.length == name_length && memcmp(text.data, writer->column->name, name_length) == 0)
+    if (!(marks & MARK_NO_DIGIT))
+        return text.length <= 1 || *text.data != '0';
+    /* A name that comes up again would not look like a header. */
+    if (*text.data == *writer->column->name && text_equal(text, text_of(writer->column->name)))
         return true;
     text = parse_trim(text);
-    if (text.length == 0 || text_equal(text, writer->null_text))
+    if (text.length == 0)
         return true;
-    if (!strchr("0123456789+-.tTfFnNiI", *text.data))
+    if ((marks & MARK_LETTER && text.length > strlen("-Infinity")) || !strchr("0123456789+-.\\tTfFnNiI", *text.data))
         return false;
     TextFormat format = writer->format;
     format.infers_types = true;
@@ -279,20 +287,20 @@ static bool put_csv_field(TextWriter *writer, const Type *type, Value value, Err
     Text text;
     if (!print(writer, type, value, &text, error))
         return false;
-    if (marks_in(writer, text) & (MARK_SEPARATOR | MARK_LINE_END | MARK_QUOTE) || is_mistakable(writer, text))
+    unsigned marks = marks_in(writer, text);
+    if (marks & (MARK_SEPARATOR | MARK_LINE_END | MARK_QUOTE) || is_mistakable(writer, text, marks))
         return put_quoted(writer, text, error);
     return append(writer, &writer->lines, text, error);
 }
 
+/* `lines` has room for a scalar. */
 static inline bool put_field(TextWriter *writer, const Vector *vector, size_t row, Error *error) {
     const Type *type = vector->type;
     Buffer *lines = &writer->lines;
     if (vector_is_null(vector, row))
         return writer->format.is_bare || append(writer, lines, writer->null_text, error);
     if (type_layout(type) != LAYOUT_TEXT && writer->numbers_are_plain) {
-        char *out = reserve(writer, lines, FORMAT_SCALAR_BYTES, error);
-        if (!out)
-            return false;
+        char *out = lines->bytes + lines->size;
         out = type_is_integer(type) ? format_integer(out, vector->integers[row])
                                     : format_value(out, type, vector_get(vector, row));
         lines->size = (size_t)(out - lines->bytes);
@@ -331,8 +339,11 @@ static bool put_row(TextWriter *writer, const Batch *batch, size_t row, Error *e
     size_t start = lines->size;
     for (size_t i = 0; i < writer->width; i++) {
         writer->column = &writer->columns[i];
-        if (!append(writer, lines, (Text){writer->format.separators, i > 0}, error) ||
-            !put_field(writer, &batch->columns[i], row, error))
+        if (!reserve(writer, lines, FORMAT_SCALAR_BYTES + 1, error))
+            return false;
+        lines->bytes[lines->size] = writer->format.separators[0];
+        lines->size += i > 0;
+        if (!put_field(writer, &batch->columns[i], row, error))
             return false;
     }
     if (lines->size - start + 1 == writer->width && (writer->width > 1 || writer->format.is_bare) &&

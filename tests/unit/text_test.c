@@ -35,7 +35,7 @@ static void start(Bench *bench) {
     for (size_t i = 0; i < WIDTH; i++)
         bench->columns[i] = (Field){pool_printf(bench->pool, "c%zu", i), type_of(TYPE_STRING)};
     bench->scan = (TextScan){.name = "t", .width = WIDTH, .columns = bench->columns, .list = {1, &bench->file}};
-    bench->kernels = kernels_choose();
+    bench->kernels = kernels_choose(KERNEL_BUILDS);
     TextOption options[] = {{"field.delim", ","}, {"skip.header.line.count", "0"}};
     Error error;
     CU_ASSERT_FATAL(text_format_declare(NULL, options, G_N_ELEMENTS(options), &bench->scan.format, &error));
@@ -56,10 +56,10 @@ static void put_file(Bench *bench, Text text) {
     bench->file = (TextFile){.path = bench->path, .size = text.length};
 }
 
-/* One of the four pairs of a build and a buffer size. */
+/* One of the pairs of a build and a buffer size. */
 static void vary(Bench *bench, size_t variant) {
-    bench->kernels = variant & 1 ? &KERNELS_BASELINE : kernels_choose();
-    bench->runtime->tuning.tiny = variant & 2;
+    bench->kernels = kernels_choose(1 + variant % KERNEL_BUILDS);
+    bench->runtime->tuning.tiny = variant >= KERNEL_BUILDS;
 }
 
 static void note_text(GString *out, Text text) {
@@ -126,7 +126,7 @@ static void expect_at_cut(Bench *bench, uint64_t cut, const GString *expected) {
 }
 
 static void expect_at_every_cut(Bench *bench, const GString *expected) {
-    for (size_t variant = 0; variant < 4; variant++) {
+    for (size_t variant = 0; variant < 2 * KERNEL_BUILDS; variant++) {
         vary(bench, variant);
         for (uint64_t cut = 0; cut <= text_file_weight(&bench->file); cut++)
             expect_at_cut(bench, cut, expected);
@@ -201,9 +201,9 @@ static void agrees_with_libcsv_over_many_blocks(void) {
         append_record(bench.random, text);
     put_file(&bench, (Text){text->str, text->len});
     g_autoptr(GString) expected = read_with_libcsv(text);
-    for (size_t variant = 0; variant < 4; variant++) {
+    for (size_t variant = 0; variant < 2 * KERNEL_BUILDS; variant++) {
         vary(&bench, variant);
-        expect_at_cut(&bench, text->len / 5 * (variant + 1), expected);
+        expect_at_cut(&bench, text->len / 7 * (variant + 1), expected);
     }
     stop(&bench);
 }
@@ -255,7 +255,7 @@ static void expect_scalar_rules(Bench *bench, const Type *type, const char *cons
     put_file(bench, (Text){text->str, text->len});
     bench->columns[1].type = type;
     bench->scan.bad_values_are_null = true;
-    for (size_t variant = 0; variant < 3; variant++) {
+    for (size_t variant = 0; variant <= KERNEL_BUILDS; variant++) {
         vary(bench, variant);
         expect_at_cut(bench, 0, expected);
     }

@@ -76,3 +76,9 @@ LOCATION '${dir}/quotes.csv' TBLPROPERTIES ('quoteChar'='');
 SELECT s FROM no_quotes WHERE n > 6;
 --> "open
 --> "closed"
+
+--file stray.csv
+--| "123,"x
+CREATE EXTERNAL TABLE stray (n INT, s STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${dir}/stray.csv';
+SELECT n FROM stray;
+--! '"123' in column n
