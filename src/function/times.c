@@ -1,4 +1,4 @@
-/* The functions that involve a time zone or a date pattern, and those that tell of the session. */
+/* The functions that involve a time zone or a date pattern. */
 #include "column/calendar.h"
 #include "column/parse.h"
 #include "function/divide.h"
@@ -206,18 +206,13 @@ static int64_t wall_now(Call *call) {
 
 MAP_KERNEL(current_timestamp, integers, wall_now(call))
 MAP_KERNEL(current_date, integers, floor_divide(wall_now(call), MICROSECONDS_PER_DAY))
-MAP_KERNEL(current_database, texts, text_of(call->environment->database))
-MAP_KERNEL(current_user, texts, text_of(call->environment->user))
-MAP_KERNEL(version, texts, text_of(SKEP_VERSION))
 
-#define SESSION_ROW(name, type, kernel, summary)                                                                       \
-    { name, FUNCTION_SCALAR, 0, 0, 0, SIGNATURE("", type, kernel), name "()", summary }
 #define PATTERN(bind, letters, result, kernel)                                                                         \
     bind, &(const Signature) {                                                                                         \
         letters, result, kernel, false                                                                                 \
     }
 
-static const Function TIME_ROWS[] = {
+static const Function ROWS[] = {
     {"from_unixtime", FUNCTION_SCALAR, 0, 1, 2, PATTERN(bind_pattern, "is", TYPE_STRING, from_unixtime),
      "from_unixtime(seconds [, pattern])", "Seconds since 1970 as local time, by default as " TIME_PATTERN_DEFAULT "."},
     {"unix_timestamp", FUNCTION_SCALAR, 0, 0, 2, PATTERN(bind_unix_timestamp, "s", TYPE_BIGINT, string_to_seconds),
@@ -232,19 +227,13 @@ static const Function TIME_ROWS[] = {
      "from_utc_timestamp(time, zone)", "What the zone's clocks show at a time in UTC."},
     {"to_utc_timestamp", FUNCTION_SCALAR, 0, 2, 2, bind_change_zone, &(const bool){false},
      "to_utc_timestamp(time, zone)", "The time in UTC at which the zone's clocks show this one."},
+    {"current_timestamp", FUNCTION_SCALAR, 0, 0, 0, SIGNATURE("", TYPE_TIMESTAMP, current_timestamp),
+     "current_timestamp()", "The local time at the statement's start."},
+    {"current_date", FUNCTION_SCALAR, 0, 0, 0, SIGNATURE("", TYPE_DATE, current_date), "current_date()",
+     "The local date at the statement's start."},
 };
 
-static const Function SESSION_ROWS[] = {
-    SESSION_ROW("current_timestamp", TYPE_TIMESTAMP, current_timestamp, "The local time at the statement's start."),
-    SESSION_ROW("current_date", TYPE_DATE, current_date, "The local date at the statement's start."),
-    SESSION_ROW("current_database", TYPE_STRING, current_database, "The database in use."),
-    SESSION_ROW("current_user", TYPE_STRING, current_user, "The user who runs skep."),
-    SESSION_ROW("logged_in_user", TYPE_STRING, current_user, "The same as current_user."),
-    SESSION_ROW("version", TYPE_STRING, version, "The version of skep."),
-};
-
-FUNCTION_FAMILY(TIME_FUNCTIONS, "Time zones and date patterns", TIME_ROWS);
-FUNCTION_FAMILY(SESSION_FUNCTIONS, "The session", SESSION_ROWS);
+FUNCTION_FAMILY(TIME_FUNCTIONS, "Time zones and date patterns", ROWS);
 
 VECTORIZED static void add_offset(const int64_t *restrict seconds, size_t rows, int64_t offset, int64_t *restrict out) {
     for (size_t row = 0; row < rows; row++)

@@ -233,7 +233,7 @@ static void constant_division_agrees_with_the_instruction(void) {
         int64_t multiple = dividend / 2 / divisor * divisor;
         int64_t dividends[] = {dividend, multiple, multiple - 1, multiple + 1};
         for (Division division = DIVISION_TRUNCATE; division <= DIVISION_MODULO; division++) {
-            int64_t answers[G_N_ELEMENTS(dividends)];
+            int64_t answers[G_N_ELEMENTS(dividends)] = {0};
             Vector result = {.integers = answers};
             divide_by_constant(division, &(Vector){.integers = dividends}, G_N_ELEMENTS(dividends), divisor, &result);
             for (size_t i = 0; i < G_N_ELEMENTS(dividends); i++) {
