@@ -104,6 +104,16 @@ static inline bool gathered_append(Gathered *gathered, const void *bytes, size_t
     return true;
 }
 
+/* aggregate_state() for a state that starts with a Gathered. It also fetches the place where a later row will go. */
+static inline void *gathered_state(void *states, size_t size, const uint32_t *groups, size_t row, size_t rows) {
+    enum { AHEAD = 12 };
+    if (groups && row + AHEAD < rows) {
+        const Gathered *later = (const Gathered *)((char *)states + groups[row + AHEAD] * size);
+        __builtin_prefetch((const void *)((uintptr_t)later->bytes + later->size), 1);
+    }
+    return aggregate_state(states, size, groups, row, rows);
+}
+
 /* For a state that starts with a Gathered, and is saved as its bytes. Merging appends them. */
 FINISH(gathered_save);
 UPDATE(gathered_merge);

@@ -44,6 +44,27 @@ static inline unsigned match_block(const char *bytes, simde__m128i wanted) {
     return (unsigned)simde_mm_movemask_epi8(simde_mm_cmpeq_epi8(simde_mm_loadu_si128(bytes), wanted));
 }
 
+/* The same for the last bytes of a text, at most a block of them. */
+static inline unsigned match_last(const char *bytes, size_t count, simde__m128i wanted) {
+    if (count >= 8)
+        return match_few(bytes, count, wanted);
+    unsigned bits = 0;
+    for (size_t at = 0; at < count; at++)
+        bits |= (unsigned)(bytes[at] == (char)simde_mm_cvtsi128_si32(wanted)) << at;
+    return bits;
+}
+
+uint64_t text_byte_mask(Text text, size_t start, char byte) {
+    simde__m128i wanted = simde_mm_set1_epi8((int8_t)byte);
+    size_t end = MIN(text.length, start + 64);
+    uint64_t mask = 0;
+    size_t at = start;
+    for (; at + BLOCK < end; at += BLOCK)
+        mask |= (uint64_t)match_block(text.data + at, wanted) << (at - start);
+    size_t base = end - MIN(end, BLOCK);
+    return mask | (uint64_t)(match_last(text.data + base, end - base, wanted) >> (at - base)) << (at - start);
+}
+
 static inline size_t check_candidates(Text text, size_t base, unsigned candidates, Text part) {
     for (; candidates; candidates &= candidates - 1) {
         size_t at = base + (size_t)__builtin_ctz(candidates);
@@ -59,8 +80,9 @@ size_t text_find(Text text, size_t start, Text part) {
         return NOT_FOUND;
     if (part.length == 0)
         return start;
-    if (part.length > LONGEST_SIMPLE_PART) {
-        const char *found = memmem(text.data + start, text.length - start, part.data, part.length);
+    if (part.length == 1 || part.length > LONGEST_SIMPLE_PART) {
+        const char *found = part.length == 1 ? memchr(text.data + start, part.data[0], text.length - start)
+                                             : memmem(text.data + start, text.length - start, part.data, part.length);
         return found ? (size_t)(found - text.data) : NOT_FOUND;
     }
     size_t places = text.length - part.length + 1;
@@ -76,11 +98,6 @@ size_t text_find(Text text, size_t start, Text part) {
     /* The last block reaches back over places that were seen or are not wanted. */
     size_t count = MIN(places, BLOCK);
     size_t base = places - count;
-    unsigned candidates = 0;
-    if (count >= 8)
-        candidates = match_few(text.data + base, count, first) & match_few(ends + base, count, last);
-    else
-        for (size_t at = 0; at < count; at++)
-            candidates |= (unsigned)((text.data[at] == part.data[0]) & (ends[at] == part.data[part.length - 1])) << at;
+    unsigned candidates = match_last(text.data + base, count, first) & match_last(ends + base, count, last);
     return check_candidates(text, start, candidates >> (start - base), part);
 }

@@ -43,6 +43,9 @@ static inline int text_order(Text a, Text b) {
 /* The byte offset of the first `part` at or after `start`, which is at most the length; else NOT_FOUND. */
 size_t text_find(Text text, size_t start, Text part);
 
+/* A bit for each of the 64 bytes from `start` on that lies within the text and equals `byte`. */
+uint64_t text_byte_mask(Text text, size_t start, char byte);
+
 static inline bool characters_are_ascii(Text text) {
     size_t n = text.length;
     uint64_t bits = 0;

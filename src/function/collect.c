@@ -1,27 +1,25 @@
-/* Aggregates that keep every row of a group until the end. */
+/* collect_list and collect_set. A state holds the packed array itself, so finishing copies nothing. */
 #include "base/hash.h"
-#include "base/radix.h"
-#include "column/calendar.h"
 #include "function/aggregate.h"
 #include "function/collections.h"
-#include "function/constants.h"
 #include "function/writer.h"
 
-static inline bool gather_item(Gathered *items, const Type *type, Value value, Arena *heap, Error *error) {
-    char *out = gathered_room(items, nested_item_bound(type, value), heap, error);
+TEMPLATE bool gather_item(Gathered *items, Text bytes, Arena *heap, Error *error) {
+    Value item = {.text = bytes};
+    char *out = gathered_room(items, nested_item_bound(&ITEM_BYTES, item), heap, error);
     if (!out)
         return false;
-    items->size = (size_t)(nested_put(out, type, value) - items->bytes);
+    items->size = (size_t)(nested_put(out, &ITEM_BYTES, item) - items->bytes);
     return LIKELY(items->size <= VALUE_MAX_BYTES) || writer_refuse_length(error);
 }
 
 static UPDATE(list_update) {
-    const Type type = *arguments->type;
-    Vector values = *arguments;
-    values.type = &type;
+    const Vector values = *arguments;
     for (size_t row = 0; row < rows; row++) {
-        Gathered *items = aggregate_state(states, sizeof *items, groups, row, rows);
-        if (!vector_is_null(&values, row) && !gather_item(items, &type, vector_get(&values, row), heap, error))
+        Gathered *items = gathered_state(states, sizeof *items, groups, row, rows);
+        double room;
+        if (!vector_is_null(&values, row) &&
+            !gather_item(items, collections_row_bytes(&values, row, &room), heap, error))
             return false;
     }
     return true;
@@ -46,8 +44,6 @@ typedef struct Set {
 } Set;
 
 enum { FEW_ITEMS = 8 };
-
-static const Type BYTES = {.id = TYPE_BINARY};
 
 static inline uint32_t tag_of(Text item) {
     return (uint32_t)(item.length == sizeof(uint64_t) ? hash_word(load_64(item.data))
@@ -75,50 +71,91 @@ static bool grow_slots(Set *set, Arena *heap, Error *error) {
             place_slot(slots, size - 1, set->slots[at]);
     for (Text rest = items_from(set, 0); !set->slots && rest.length > 0;) {
         size_t offset = set->items.size - rest.length;
-        place_slot(slots, size - 1, (uint64_t)tag_of(nested_next(&rest, &BYTES).text) << 32 | (offset + 1));
+        place_slot(slots, size - 1, (uint64_t)tag_of(nested_next(&rest, &ITEM_BYTES).text) << 32 | (offset + 1));
     }
     set->slots = slots;
     set->mask = (uint32_t)(size - 1);
     return true;
 }
 
-static inline bool set_add(Set *set, Text item, Arena *heap, Error *error) {
+static inline bool set_add(Set *set, Text item, uint64_t tag, Arena *heap, Error *error) {
     if (!set->slots) {
         for (Text rest = {set->items.bytes, set->items.size}; rest.length > 0;)
-            if (text_equal(nested_next(&rest, &BYTES).text, item))
+            if (text_equal(nested_next(&rest, &ITEM_BYTES).text, item))
                 return true;
     } else {
-        uint64_t tag = tag_of(item);
         size_t at = tag & set->mask;
         for (; set->slots[at] != 0; at = (at + 1) & set->mask) {
             Text rest = items_from(set, (uint32_t)set->slots[at] - 1);
-            if (set->slots[at] >> 32 == tag && text_equal(nested_next(&rest, &BYTES).text, item))
+            if (set->slots[at] >> 32 == tag && text_equal(nested_next(&rest, &ITEM_BYTES).text, item))
                 return true;
         }
         set->slots[at] = tag << 32 | (set->items.size + 1);
     }
-    return gather_item(&set->items, &BYTES, (Value){.text = item}, heap, error) &&
+    return gather_item(&set->items, item, heap, error) &&
            (++set->count <= MAX(FEW_ITEMS, set->mask / 4 * 3) || grow_slots(set, heap, error));
 }
 
-static UPDATE(set_update) {
-    for (size_t row = 0; row < rows; row++) {
-        Set *set = aggregate_state(states, sizeof *set, groups, row, rows);
-        Value value = vector_get(arguments, row);
-        if (!value.is_null && !set_add(set, collections_item_bytes(arguments->type, &value), heap, error))
-            return false;
+/* Items on their way into sets. Several wait at once, so that their cache misses overlap. */
+enum { PENDING_ITEMS = 64 };
+
+typedef struct Pending {
+    size_t count;
+    Set *sets[PENDING_ITEMS];
+    Text items[PENDING_ITEMS];
+    double rooms[PENDING_ITEMS];
+} Pending;
+
+static bool pending_flush(Pending *pending, Arena *heap, Error *error) {
+    uint32_t tags[PENDING_ITEMS];
+    size_t count = pending->count;
+    pending->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Set *set = pending->sets[i];
+        tags[i] = tag_of(pending->items[i]);
+        __builtin_prefetch(set->slots ? (const void *)&set->slots[tags[i] & set->mask] : set->items.bytes);
     }
+    for (size_t i = 0; i < count; i++) {
+        const Set *set = pending->sets[i];
+        uint64_t slot = set->slots ? set->slots[tags[i] & set->mask] : 0;
+        __builtin_prefetch(
+            (const void *)((uintptr_t)set->items.bytes + (slot >> 32 == tags[i] ? (uint32_t)slot : set->items.size)));
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!set_add(pending->sets[i], pending->items[i], tags[i], heap, error))
+            return false;
     return true;
 }
 
+static inline bool pending_add(Pending *pending, Set *set, Text item, Arena *heap, Error *error) {
+    pending->sets[pending->count] = set;
+    pending->items[pending->count++] = item;
+    return pending->count < PENDING_ITEMS || pending_flush(pending, heap, error);
+}
+
+static UPDATE(set_update) {
+    Pending pending;
+    pending.count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        Set *set = aggregate_state(states, sizeof *set, groups, row, rows);
+        if (!vector_is_null(arguments, row) &&
+            !pending_add(&pending, set, collections_row_bytes(arguments, row, &pending.rooms[pending.count]), heap,
+                         error))
+            return false;
+    }
+    return pending_flush(&pending, heap, error);
+}
+
 static UPDATE(set_merge) {
+    Pending pending;
+    pending.count = 0;
     for (size_t row = 0; row < rows; row++) {
         Set *set = aggregate_state(states, sizeof *set, groups, row, rows);
         for (Text rest = vector_text(arguments, row); rest.length > 0;)
-            if (!set_add(set, nested_next(&rest, &BYTES).text, heap, error))
+            if (!pending_add(&pending, set, nested_next(&rest, &ITEM_BYTES).text, heap, error))
                 return false;
     }
-    return true;
+    return pending_flush(&pending, heap, error);
 }
 
 static BIND(bind_collect) {
@@ -129,167 +166,6 @@ static BIND(bind_collect) {
            collections_bind_result(binding, array, error);
 }
 
-/* Room to sort `count` entries in: twice as many. */
-static RadixEntry *sorting_room(const Call *call, size_t count, Arena *arena, Error *error) {
-    if (count <= INT32_MAX)
-        return arena_scratch(arena, 2 * count * sizeof(RadixEntry), error);
-    error_set(error, "%s() is limited to 2 billion rows in a group", call->binding->function->name);
-    return NULL;
-}
-
-typedef struct Pair {
-    int64_t x;
-    int64_t y;
-} Pair;
-
-static UPDATE(pairs_update) {
-    int64_t buffers[2][BATCH_ROWS];
-    uint8_t buffer[BATCH_ROWS];
-    const int64_t *x = aggregate_keys(&arguments[0], rows, buffers[0]);
-    const int64_t *y = aggregate_keys(&arguments[1], rows, buffers[1]);
-    const uint8_t *nulls = aggregate_nulls(arguments, 2, rows, buffer);
-    for (size_t row = 0; row < rows; row++) {
-        Gathered *pairs = aggregate_state(states, sizeof *pairs, groups, row, rows);
-        if (!(nulls && nulls[row]) && !gathered_append(pairs, &(Pair){x[row], y[row]}, sizeof(Pair), heap, error))
-            return false;
-    }
-    return true;
-}
-
-static size_t end_of_ties(const RadixEntry *entries, size_t first, size_t count) {
-    size_t end = first + 1;
-    while (end < count && entries[end].word == entries[first].word)
-        end++;
-    return end;
-}
-
-/* Ties from `first` to `end` share the mean of their ranks. Doubled, it is the integer first + end, and has the mean
- * `count`, so every sum is exact and does not depend on the order of the rows. */
-FINISH_EACH(spearman_finish, Gathered) {
-    const Pair *pairs = (const Pair *)state->bytes;
-    size_t count = state->size / sizeof *pairs;
-    RadixEntry *entries = sorting_room(call, count, arena, error);
-    if (!entries)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        entries[i] = (RadixEntry){radix_word(pairs[i].x), (uint32_t)i};
-    radix_sort(entries, count, entries + count);
-    for (size_t first = 0, end; first < count; first = end) {
-        end = end_of_ties(entries, first, count);
-        for (size_t i = first; i < end; i++)
-            entries[i] = (RadixEntry){radix_word(pairs[entries[i].row].y), (uint32_t)(first + end)};
-    }
-    radix_sort(entries, count, entries + count);
-    Decimal xx = 0;
-    Decimal yy = 0;
-    Decimal xy = 0;
-    for (size_t first = 0, end; first < count; first = end) {
-        end = end_of_ties(entries, first, count);
-        int64_t y = (int64_t)(first + end - count);
-        for (size_t i = first; i < end; i++) {
-            int64_t x = entries[i].row - (int64_t)count;
-            xx += (Decimal)x * x;
-            yy += (Decimal)y * y;
-            xy += (Decimal)x * y;
-        }
-    }
-    if (xx == 0 || yy == 0)
-        return kernel_null(value);
-    value->real = aggregate_correlation((double)xy, (double)xx, (double)yy);
-    return true;
-}
-
-static BIND(bind_spearman) {
-    static const AggregateKernel KERNEL = {sizeof(Gathered), pairs_update, gathered_save, gathered_merge,
-                                           spearman_finish};
-    for (size_t i = 0; i < 2; i++)
-        if (type_layout(binding->arguments[i]) != LAYOUT_INTEGER && !coerce_argument(binding, i, 'd', pool, error))
-            return false;
-    return aggregate_bind(binding, &KERNEL, type_of(TYPE_BINARY), type_of(TYPE_DOUBLE));
-}
-
-enum { FUNNEL_FIRST_STEP = 2, FUNNEL_MOST_STEPS = 32 };
-
-/* An event is a RadixEntry of its time and a bit for each step that it fits. */
-static UPDATE(funnel_update) {
-    uint32_t steps[BATCH_ROWS];
-    memset(steps, 0, rows * sizeof *steps);
-    for (size_t step = 0; FUNNEL_FIRST_STEP + step < call->binding->count; step++) {
-        const Vector condition = arguments[FUNNEL_FIRST_STEP + step];
-        for (size_t row = 0; row < rows; row++)
-            steps[row] |= (uint32_t)(condition.integers[row] & !vector_is_null(&condition, row)) << step;
-    }
-    for (size_t row = 0; row < rows; row++) {
-        Gathered *events = aggregate_state(states, sizeof *events, groups, row, rows);
-        RadixEntry event = {radix_word(arguments[1].integers[row]), steps[row]};
-        if (steps[row] != 0 && !vector_is_null(&arguments[1], row) &&
-            !gathered_append(events, &event, sizeof event, heap, error))
-            return false;
-    }
-    return true;
-}
-
-FINISH_EACH(funnel_finish, Gathered) {
-    uint64_t window = *(const uint64_t *)call->binding->data;
-    size_t count = state->size / sizeof(RadixEntry);
-    RadixEntry *events = sorting_room(call, count, arena, error);
-    if (!events)
-        return false;
-    text_copy((char *)events, (Text){state->bytes, state->size});
-    radix_sort(events, count, events + count);
-    uint64_t starts[FUNNEL_MOST_STEPS]; /* of the latest chain that has reached each step */
-    int reached = 0;
-    for (size_t first = 0, end; first < count; first = end) {
-        end = end_of_ties(events, first, count);
-        uint64_t time = events[first].word;
-        uint32_t steps = 0;
-        for (size_t i = first; i < end; i++)
-            steps |= events[i].row;
-        for (; steps != 0; steps &= steps - 1) {
-            int step = __builtin_ctz(steps);
-            if (step > reached || (step > 0 && time - starts[step - 1] > window))
-                continue;
-            starts[step] = step == 0 ? time : starts[step - 1];
-            reached += step == reached;
-        }
-    }
-    value->integer = reached;
-    return true;
-}
-
-/* In the units of the time argument. */
-static bool read_window(Binding *binding, int64_t *window, Pool *pool, Error *error) {
-    TypeId time = binding->arguments[1]->id;
-    if (binding->arguments[0]->id != TYPE_INTERVAL_TIME) {
-        if (!constants_read_integer(binding, 0, 0, INT64_MAX, window, pool, error))
-            return false;
-        if (time == TYPE_TIMESTAMP && __builtin_mul_overflow(*window, MICROSECONDS_PER_SECOND, window))
-            *window = INT64_MAX;
-        return true;
-    }
-    const Value *given = coerce_require_constant(binding, 0, pool, error);
-    if (!given)
-        return false;
-    if (given->is_null || given->integer < 0 || (time != TYPE_TIMESTAMP && time != TYPE_DATE))
-        return error_set(error,
-                         "an interval for window_funnel() must not be negative, and needs dates or timestamps") ||
-               error_hint(error, "For times that are numbers, give the window as a number in the same unit.");
-    *window = given->integer / (time == TYPE_DATE ? MICROSECONDS_PER_DAY : 1);
-    return true;
-}
-
-static BIND(bind_funnel) {
-    static const AggregateKernel KERNEL = {sizeof(Gathered), funnel_update, gathered_save, gathered_merge,
-                                           funnel_finish};
-    const Type *time = binding->arguments[1];
-    char letter = time->id == TYPE_DATE ? 'D' : time->id == TYPE_TIMESTAMP || type_is_string(time) ? 'T' : 'i';
-    int64_t *window = pool_new(pool, int64_t);
-    binding->data = window;
-    return coerce_arguments(binding, (char[]){'*', letter, 'b', 0}, pool, error) &&
-           read_window(binding, window, pool, error) &&
-           aggregate_bind(binding, &KERNEL, type_of(TYPE_BINARY), type_of(TYPE_INT));
-}
-
 static const AggregateKernel LIST = {sizeof(Gathered), list_update, gathered_save, gathered_merge, list_finish};
 static const AggregateKernel SET = {sizeof(Set), set_update, gathered_save, set_merge, gathered_save};
 
@@ -298,12 +174,6 @@ static const Function ROWS[] = {
      "An array of the values that are not NULL."},
     {"collect_set", FUNCTION_AGGREGATE, 0, 1, 1, bind_collect, &SET, "collect_set(x)",
      "An array of the distinct values that are not NULL."},
-    {"spearman", FUNCTION_AGGREGATE, 0, 2, 2, bind_spearman, NULL, "spearman(x, y)",
-     "Spearman's rank correlation, in which ties share the mean of their ranks; NULL if either never varies."},
-    {"window_funnel", FUNCTION_AGGREGATE, 0, 3, FUNNEL_FIRST_STEP + FUNNEL_MOST_STEPS, bind_funnel, NULL,
-     "window_funnel(window, time, step, ...)",
-     "How many of the conditions were met in turn, within the window of meeting the first. Steps may share a time. "
-     "The window is an interval, or a number in the time's unit: seconds for a timestamp, days for a date."},
 };
 
-FUNCTION_FAMILY(COLLECT_FUNCTIONS, "Whole groups", ROWS);
+FUNCTION_FAMILY(COLLECT_FUNCTIONS, "Collecting", ROWS);

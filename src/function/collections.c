@@ -5,29 +5,26 @@
 #include "function/constants.h"
 #include "function/writer.h"
 
-/* Reading an item as this type gives its bytes, whatever it is. */
-static const Type BYTES = {.id = TYPE_BINARY};
-
 static const Type *member_type(const Vector *vector, size_t index) {
     return vector->type->fields[index].type;
 }
 
 static inline Value item_at(Text packed, uint64_t index, const Type *type) {
     for (; index > 0 && packed.length > 0; index--)
-        nested_next(&packed, &BYTES);
+        nested_next(&packed, &ITEM_BYTES);
     return packed.length > 0 ? nested_next(&packed, type) : VALUE_NULL;
 }
 
 /* Advances `rest` past the first of every `step` items that equals the row of `wanted`. */
 static inline bool seek(Text *rest, size_t step, const Vector *wanted, size_t row) {
-    Value value = vector_get(wanted, row);
-    Text bytes = collections_item_bytes(wanted->type, &value);
+    double room;
+    Text bytes = collections_row_bytes(wanted, row, &room);
     while (rest->length > 0) {
-        Value item = nested_next(rest, &BYTES);
+        Value item = nested_next(rest, &ITEM_BYTES);
         if (!item.is_null && text_equal(item.text, bytes))
             return true;
         if (step == 2)
-            nested_next(rest, &BYTES);
+            nested_next(rest, &ITEM_BYTES);
     }
     return false;
 }
@@ -101,7 +98,7 @@ ROW_KERNEL(array_field) {
     size_t index = *(const size_t *)call->binding->data;
     Writer writer = writer_start(arena, error);
     for (Text rest = arguments->texts[row]; rest.length > 0;)
-        writer_item(&writer, &BYTES, item_at(nested_next(&rest, &BYTES).text, index, &BYTES));
+        writer_item(&writer, &ITEM_BYTES, item_at(nested_next(&rest, &ITEM_BYTES).text, index, &ITEM_BYTES));
     return writer_finish(&writer, &value->text);
 }
 
@@ -161,9 +158,9 @@ ROW_KERNEL(map_half) {
     Writer writer = writer_start(arena, error);
     Text rest = vector_is_null(arguments, row) ? (Text){0} : arguments->texts[row];
     for (size_t i = 0; rest.length > 0; i++) {
-        Value item = nested_next(&rest, &BYTES);
+        Value item = nested_next(&rest, &ITEM_BYTES);
         if (i % 2 == half)
-            writer_item(&writer, &BYTES, item);
+            writer_item(&writer, &ITEM_BYTES, item);
     }
     return writer_finish(&writer, &value->text);
 }

@@ -24,9 +24,8 @@ bool collections_bind_result(Binding *binding, const Type *type, Error *error) {
 
 /* An item with its header. */
 static inline Text next_packed_item(Text *rest) {
-    static const Type BYTES = {.id = TYPE_BINARY};
     Text before = *rest;
-    nested_next(rest, &BYTES);
+    nested_next(rest, &ITEM_BYTES);
     return text_before(before, before.length - rest->length);
 }
 
@@ -83,8 +82,13 @@ bool collections_merge_keys(Text *map, Arena *arena, Error *error) {
 static inline bool pack(const Call *call, const Vector *arguments, size_t step, size_t row, Text *packed, Arena *arena,
                         Error *error) {
     Writer writer = writer_start(arena, error);
-    for (size_t i = step - 1; i < call->binding->count; i += step)
-        writer_item(&writer, arguments[i].type, vector_get(&arguments[i], row));
+    for (size_t i = step - 1; i < call->binding->count; i += step) {
+        double room;
+        if (vector_is_null(&arguments[i], row))
+            writer_item(&writer, &ITEM_BYTES, VALUE_NULL);
+        else
+            writer_text_item(&writer, collections_row_bytes(&arguments[i], row, &room));
+    }
     return writer_finish(&writer, packed);
 }
 

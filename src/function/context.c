@@ -1,6 +1,7 @@
 /* Functions whose results come from outside their arguments. */
 #include "function/kernel.h"
 
+#include <nettle/aes.h>
 #include <unistd.h>
 
 static bool repeat_text(const char *string, size_t rows, Vector *result, Arena *arena, Error *error) {
@@ -19,20 +20,36 @@ static KERNEL(version) {
     return repeat_text(SKEP_VERSION, rows, result, arena, error);
 }
 
+/* AES over a counter, under a new random key, is as unpredictable as the kernel's bytes and far cheaper. */
+static uint8_t *random_blocks(size_t count, Arena *arena, Error *error) {
+    uint8_t key[AES128_KEY_SIZE];
+    if (getentropy(key, sizeof key) != 0) {
+        error_system(error, "uuid() cannot get random bytes");
+        return NULL;
+    }
+    uint8_t *blocks = arena_allocate_zeroed(arena, count * AES_BLOCK_SIZE, error);
+    if (!blocks)
+        return NULL;
+    for (size_t i = 0; i < count; i++)
+        memcpy(blocks + i * AES_BLOCK_SIZE, &i, sizeof i);
+    struct aes128_ctx cipher;
+    aes128_set_encrypt_key(&cipher, key);
+    aes128_encrypt(&cipher, count * AES_BLOCK_SIZE, blocks, blocks);
+    return blocks;
+}
+
 static KERNEL(uuid) {
     /* y is a digit whose top bits are 10. */
     static const char FORM[] = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
-    enum { LENGTH = sizeof FORM - 1, RANDOM_BYTES = 16, AT_ONCE = 256 / RANDOM_BYTES };
-    char *out = arena_bytes(arena, rows * LENGTH, error);
+    enum { LENGTH = sizeof FORM - 1 };
+    const uint8_t *random = random_blocks(rows, arena, error);
+    char *out = random ? arena_bytes(arena, rows * LENGTH, error) : NULL;
     if (!out || !vector_allocate(result, call->binding->result, rows, arena, error))
         return false;
-    uint8_t random[AT_ONCE][RANDOM_BYTES];
-    for (size_t row = 0; row < rows; row++, out += LENGTH) {
-        if (row % AT_ONCE == 0 && getentropy(random, sizeof random) != 0)
-            return error_system(error, "uuid() cannot get random bytes");
+    for (size_t row = 0; row < rows; row++, out += LENGTH, random += AES_BLOCK_SIZE) {
 #pragma GCC unroll 36
         for (size_t at = 0, used = 0; at < LENGTH; at++) {
-            unsigned digit = random[row % AT_ONCE][used / 2] >> (used % 2 * 4) & 15;
+            unsigned digit = random[used / 2] >> (used % 2 * 4) & 15;
             used += FORM[at] >= 'x';
             out[at] = (char)(FORM[at] < 'x' ? FORM[at] : "0123456789abcdef"[FORM[at] == 'y' ? 8 | (digit & 3) : digit]);
         }

@@ -70,7 +70,10 @@ FINISH_EACH(word_finish, WordExtreme) {
 /* A value of any type that outlives its batch. */
 typedef struct Held {
     union {
-        Text text; /* also the bytes of a number */
+        int64_t integer;
+        double real;
+        Decimal decimal __attribute__((packed, aligned(8)));
+        Text text; /* copying it copies any of them */
         char *room;
     };
     uint32_t capacity;
@@ -122,12 +125,14 @@ static bool held_output(const Held *first, size_t stride, size_t count, const Ty
     return true;
 }
 
-static inline int compare_row(const Vector *vector, size_t row, const Held *held) {
+TEMPLATE int compare_row(const Vector *vector, size_t row, const Held *held) {
     Layout layout = type_layout(vector->type);
-    if (layout == LAYOUT_INTEGER) {
-        int64_t other = held_value(held).integer;
-        return (vector->integers[row] > other) - (vector->integers[row] < other);
-    }
+    if (layout == LAYOUT_INTEGER)
+        return (vector->integers[row] > held->integer) - (vector->integers[row] < held->integer);
+    if (layout == LAYOUT_REAL && islessgreater(vector->reals[row], held->real))
+        return vector->reals[row] > held->real ? 1 : -1;
+    if (layout == LAYOUT_DECIMAL)
+        return (vector->decimals[row] > held->decimal) - (vector->decimals[row] < held->decimal);
     if (layout == LAYOUT_TEXT && !type_is_nested(vector->type))
         return text_order(vector_text(vector, row), held->text);
     return value_compare(vector->type, vector_get(vector, row), held_value(held));

@@ -1,8 +1,8 @@
 /* Table functions that turn collections and argument lists into rows. Arguments may be coded. */
 #include "function/generators.h"
 
-#include "column/nested.h"
 #include "column/text_set.h"
+#include "function/collections.h"
 #include "function/constants.h"
 
 #include <glib.h>
@@ -47,6 +47,10 @@ BIND(generators_bind_tuple) {
     binding->result = type_struct(pool, fields, binding->count - 1);
     binding->table = *(TableKernel *const *)binding->function->data;
     return coerce_arguments(binding, "s", pool, error);
+}
+
+static bool refuse_batch(Error *error) {
+    return error_set(error, "a batch of arrays has more than 2 billion items");
 }
 
 /* Coded arrays of strings are taken apart once per dictionary entry, and their items come out coded too. */
@@ -126,10 +130,9 @@ static bool mark_null_codes(Vector *items, size_t count, Arena *arena, Error *er
 static bool unpack_coded(Call *call, const Vector *arrays, size_t rows, Unpacked *out, Arena *arena, Error *error) {
     const Type *type = arrays->type->fields[0].type;
     Memo *memo = memo_follow(call, arrays->dictionary, error);
-    if (!memo || !(out->offsets = arena_allocate(arena, (rows + 1) * sizeof *out->offsets, error)) ||
-        !(out->children = arena_allocate(arena, sizeof *out->children, error)))
+    if (!memo)
         return false;
-    size_t total = out->offsets[0] = 0;
+    size_t total = 0;
     for (size_t row = 0; row < rows; row++) {
         Span *span = &memo->spans[arrays->codes[row]];
         if (!vector_is_null(arrays, row)) {
@@ -141,7 +144,7 @@ static bool unpack_coded(Call *call, const Vector *arrays, size_t rows, Unpacked
         out->offsets[row + 1] = (uint32_t)total;
     }
     if (total >= NO_ROW || memo->code_count >= NO_ROW)
-        return error_set(error, "a batch of arrays has more than 4 billion items");
+        return refuse_batch(error);
     uint32_t *codes = arena_allocate(arena, (total + 4) * sizeof *codes, error);
     if (!codes)
         return false;
@@ -154,13 +157,68 @@ static bool unpack_coded(Call *call, const Vector *arrays, size_t rows, Unpacked
     return !memo->has_nulls || mark_null_codes(out->children, total, arena, error);
 }
 
+/* Room for twice as many items, with those there are. */
+static bool grow_items(Vector *items, size_t count, size_t *capacity, Arena *arena, Error *error) {
+    Vector grown;
+    if (*capacity >= INT32_MAX)
+        return refuse_batch(error);
+    if (!vector_allocate_nullable(&grown, items->type, *capacity *= 2, arena, error))
+        return false;
+    if (count > 0) {
+        memcpy(grown.texts, items->texts, count * sizeof(Text));
+        memcpy(grown.nulls, items->nulls, count);
+    }
+    *items = grown;
+    return true;
+}
+
+/* nested_unpack() for arrays of strings, in one pass over them where it takes two. */
+static bool unpack_strings(const Vector *arrays, size_t rows, Unpacked *out, Arena *arena, Error *error) {
+    enum { USUAL_ITEM_BYTES = 8 };
+    size_t bytes = 0;
+    for (size_t row = 0; row < rows; row++)
+        bytes += vector_text(arrays, row).length;
+    size_t capacity = MIN(bytes / USUAL_ITEM_BYTES, 32 * rows) / 2 + 1;
+    Vector *items = out->children;
+    if (!grow_items(items, 0, &capacity, arena, error))
+        return false;
+    size_t count = 0;
+    bool has_nulls = false;
+    for (size_t row = 0; row < rows; row++) {
+        for (Text rest = vector_is_null(arrays, row) ? (Text){0} : vector_text(arrays, row); rest.length > 0; count++) {
+            if (UNLIKELY(count == capacity) && !grow_items(items, count, &capacity, arena, error))
+                return false;
+            Value item = nested_next(&rest, &ITEM_BYTES);
+            items->texts[count] = (Text){item.text.data, item.text.length};
+            if (UNLIKELY(item.is_null)) {
+                items->nulls[count] = 1;
+                has_nulls = true;
+            }
+        }
+        out->offsets[row + 1] = (uint32_t)count;
+    }
+    items->nulls = has_nulls ? items->nulls : NULL;
+    return true;
+}
+
+static bool take_apart(Call *call, const Vector *collections, size_t rows, Unpacked *out, Arena *arena, Error *error) {
+    const Type *item = collections->type->fields[0].type;
+    if (collections->type->id != TYPE_ARRAY || !type_is_string(item))
+        return nested_unpack(collections, rows, out, arena, error);
+    if (!(out->offsets = arena_allocate(arena, (rows + 1) * sizeof *out->offsets, error)) ||
+        !(out->children = arena_allocate(arena, sizeof *out->children, error)))
+        return false;
+    out->offsets[0] = 0;
+    *out->children = (Vector){.type = item};
+    return collections->dictionary && collections->dictionary->count <= MEMO_MAX_ENTRIES
+               ? unpack_coded(call, collections, rows, out, arena, error)
+               : unpack_strings(collections, rows, out, arena, error);
+}
+
 /* Gives the result a row per item. Its columns are left to the caller. */
 static bool unpack(Call *call, const Vector *collections, size_t rows, Unpacked *parts, Generated *result, Arena *arena,
                    Error *error) {
-    bool is_coded = collections->dictionary && collections->dictionary->count <= MEMO_MAX_ENTRIES &&
-                    collections->type->id == TYPE_ARRAY && type_is_string(collections->type->fields[0].type);
-    if (!(is_coded ? unpack_coded(call, collections, rows, parts, arena, error)
-                   : nested_unpack(collections, rows, parts, arena, error)) ||
+    if (!take_apart(call, collections, rows, parts, arena, error) ||
         !allocate_rows(call, parts->offsets[rows], result, arena, error))
         return false;
     fill_parents(parts->offsets, rows, result->parents);

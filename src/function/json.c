@@ -27,7 +27,7 @@ static inline const char *find_quote_or_escape(const char *at, const char *end) 
 }
 
 /* From its opening quote. */
-static inline const char *skip_string(const char *at, const char *end, bool *has_escape) {
+TEMPLATE const char *skip_string(const char *at, const char *end, bool *has_escape) {
     *has_escape = false;
     for (at++; (at = find_quote_or_escape(at, end)) < end; at += 2) {
         if (LIKELY(*at == '"'))
@@ -66,7 +66,7 @@ static inline const char *skip_word(const char *at, const char *end, const char 
 
 static const char *skip_collection(const char *at, const char *end, size_t depth);
 
-static inline const char *skip_value(const char *at, const char *end, size_t depth) {
+TEMPLATE const char *skip_value(const char *at, const char *end, size_t depth) {
     if (at == end)
         return NULL;
     if (*at == '"')
@@ -169,14 +169,30 @@ static gunichar take_character(Text *rest) {
     return character >= 0xD800 && character < 0xE000 ? '?' : character;
 }
 
-bool json_key_equals(const JsonWalk *walk, Text name) {
-    Text key = walk->key;
-    if (LIKELY(!walk->key_has_escape))
-        return text_equal(key, name);
+static bool escaped_equals(Text key, Text name) {
     while (key.length > 0 && name.length > 0)
         if (take_character(&key) != characters_next(&name))
             return false;
     return key.length + name.length == 0;
+}
+
+TEMPLATE bool key_equals(const JsonWalk *walk, Text name) {
+    return LIKELY(!walk->key_has_escape) ? text_equal(walk->key, name) : escaped_equals(walk->key, name);
+}
+
+bool json_key_equals(const JsonWalk *walk, Text name) {
+    return key_equals(walk, name);
+}
+
+Text json_member(Text object, Text name) {
+    Text found = {0};
+    JsonWalk walk;
+    if (!json_enter(&walk, object, '{'))
+        return found;
+    while (step(&walk, 1))
+        if (key_equals(&walk, name))
+            found = walk.value;
+    return walk.is_malformed ? (Text){0} : found;
 }
 
 static void write_escaped(Writer *writer, gunichar character) {

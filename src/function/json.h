@@ -28,6 +28,9 @@ bool json_next(JsonWalk *walk);
 
 bool json_key_equals(const JsonWalk *walk, Text name);
 
+/* The last member of that name, as in Hive. Empty if there is none, or the text is not a well-formed object. */
+Text json_member(Text object, Text name);
+
 /* The value that the text starts with. False if it is malformed. */
 bool json_first_value(Text text, Text *value);
 

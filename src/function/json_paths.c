@@ -38,18 +38,6 @@ static bool finish_gathering(Gathering *gathering, Place *place) {
     return writer_finish(&gathering->writer, &place->json);
 }
 
-/* The last of that name, as in Hive. */
-static Text member_of(Text object, Text name) {
-    Text found = {0};
-    JsonWalk walk;
-    if (!json_enter(&walk, object, '{'))
-        return found;
-    while (json_next(&walk))
-        if (json_key_equals(&walk, name))
-            found = walk.value;
-    return walk.is_malformed ? (Text){0} : found;
-}
-
 /* Of a checked value. */
 static Text item_of(Text array, size_t index) {
     JsonWalk walk;
@@ -69,12 +57,12 @@ static void check(Place *place) {
 static bool step_to_member(Place *place, Text name, Arena *arena, Error *error) {
     JsonWalk walk;
     if (!json_enter(&walk, place->json, '[')) {
-        *place = (Place){member_of(place->json, name), true, false};
+        *place = (Place){json_member(place->json, name), true, false};
         return true;
     }
     Gathering gathering = {.writer = writer_start(arena, error)};
     while (json_next(&walk)) {
-        Text member = member_of(walk.value, name);
+        Text member = json_member(walk.value, name);
         if (!gather_items(&gathering, member) && !text_equal(member, text_of("null")))
             gather(&gathering, member);
     }

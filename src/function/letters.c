@@ -4,13 +4,8 @@
 
 enum { CAPITAL_SIGMA = 0x3A3, FINAL_SIGMA = 0x3C2, CAPITAL_DOTTED_I = 0x130, COMBINING_DOT = 0x307 };
 
-/* Chinese, Japanese and Korean, which need no look-up. */
-static inline bool is_caseless(gunichar character) {
-    return character >= 0x2E80 && character < 0xA640;
-}
-
 static void write_upper(Writer *writer, gunichar character) {
-    gunichar upper = is_caseless(character) ? character : g_unichar_toupper(character);
+    gunichar upper = g_unichar_toupper(character);
     bool has_iota_below = character >= 0x1F80 && character <= 0x1FFC;
     if (!has_iota_below && (upper != character || !g_unichar_islower(character))) {
         writer_character(writer, upper);
@@ -26,24 +21,65 @@ static void write_lower(Writer *writer, gunichar previous, gunichar character, T
     if (character == CAPITAL_SIGMA && g_unichar_isalpha(previous) &&
         (rest.length == 0 || !g_unichar_isalpha(characters_next(&rest))))
         character = FINAL_SIGMA;
-    writer_character(writer, is_caseless(character) ? character : g_unichar_tolower(character));
+    writer_character(writer, g_unichar_tolower(character));
     if (character == CAPITAL_DOTTED_I)
         writer_character(writer, COMBINING_DOT);
 }
 
+/* Greek, Cyrillic and accented Latin take two bytes a letter. Each one's image is remembered here, by its code, if that
+ * is two bytes too and does not depend on its neighbours. */
+typedef struct CaseMemo {
+    bool to_upper;
+    char images[0x800][2];
+} CaseMemo;
+
+static void change_letter(Writer *writer, CaseMemo *memo, Text before, Text *rest) {
+    gunichar character = characters_next(rest);
+    size_t start = writer->length;
+    if (memo->to_upper) {
+        write_upper(writer, character);
+    } else {
+        size_t last = characters_skip_back(before, 1);
+        before = text_from(before, MIN(last, before.length));
+        write_lower(writer, before.length > 0 ? characters_next(&before) : 0, character, *rest);
+    }
+    const char *end = writer_room(writer, 0);
+    if (end && character < 0x800 && character != CAPITAL_SIGMA && writer->length - start == 2)
+        memcpy(memo->images[character], end - 2, 2);
+}
+
+/* Copies ASCII, remembered letters and U+3000 to U+9FFF (Chinese and Japanese, which have no case), up to the first
+ * character that is none of these. */
+static inline size_t change_known(const CaseMemo *memo, Text text, char *restrict out) {
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    size_t at = 0;
+    while (at < text.length) {
+        if (bytes[at] < 0xC0 || (bytes[at] >= 0xE3 && bytes[at] <= 0xE9)) {
+            out[at] = text.data[at];
+            at++;
+            continue;
+        }
+        if (bytes[at] >= 0xE0 || at + 1 == text.length)
+            break;
+        const char *image = memo->images[(bytes[at] & 0x1F) << 6 | (bytes[at + 1] & 0x3F)];
+        if (image[0] == 0)
+            break;
+        memcpy(out + at, image, 2);
+        at += 2;
+    }
+    return at;
+}
+
 /* For text whose ASCII letters are already changed. */
-static bool change_other_letters(Text *text, bool to_upper, Arena *arena, Error *error) {
+static bool change_other_letters(Text *text, CaseMemo *memo, Arena *arena, Error *error) {
     Writer writer = writer_start(arena, error);
-    gunichar previous = 0;
-    for (Text rest = *text; rest.length > 0;) {
-        gunichar character = characters_next(&rest);
-        if (character < 0x80)
-            writer_byte(&writer, (char)character);
-        else if (to_upper)
-            write_upper(&writer, character);
-        else
-            write_lower(&writer, previous, character, rest);
-        previous = character;
+    char *out;
+    for (Text rest = *text; rest.length > 0 && (out = writer_room(&writer, rest.length));) {
+        size_t known = change_known(memo, rest, out);
+        writer_advance(&writer, out + known);
+        rest = text_from(rest, known);
+        if (rest.length > 0)
+            change_letter(&writer, memo, text_before(*text, text->length - rest.length), &rest);
     }
     return writer_finish(&writer, text);
 }
@@ -75,8 +111,9 @@ static bool change_case(const Vector *source, size_t rows, bool to_upper, Vector
     }
     if (flip_ascii((unsigned char *)bytes, total, to_upper ? 'a' : 'A'))
         return true;
+    CaseMemo memo = {.to_upper = to_upper};
     for (size_t row = 0; row < rows; row++)
-        if (!characters_are_ascii(out[row]) && !change_other_letters(&out[row], to_upper, arena, error))
+        if (!characters_are_ascii(out[row]) && !change_other_letters(&out[row], &memo, arena, error))
             return false;
     return true;
 }

@@ -1,5 +1,7 @@
 #include "function/numeral.h"
 
+#include "column/decimal.h"
+
 static void drop_trailing_zeros(Numeral *numeral) {
     while (numeral->count > 0 && numeral->digits[numeral->count - 1] == '0')
         numeral->count--;
@@ -7,26 +9,24 @@ static void drop_trailing_zeros(Numeral *numeral) {
         numeral->point = 0;
 }
 
-Numeral numeral_of(const Type *type, Value value) {
-    Numeral numeral = {0};
-    char text[FORMAT_SCALAR_BYTES];
+void numeral_set(Numeral *numeral, const Type *type, const Value *value) {
     char *end;
     int exponent = -type->scale;
     if (type_layout(type) == LAYOUT_REAL) {
-        Digits digits = format_double_digits(value.real);
-        end = format_integer(text, (int64_t)digits.digits);
+        Digits digits = format_double_digits(value->real);
+        end = format_padded(numeral->digits, digits.digits, 1);
         exponent = digits.exponent;
-        numeral.is_negative = signbit(value.real);
+        numeral->is_negative = signbit(value->real);
+    } else if (type->id == TYPE_DECIMAL) {
+        end = format_decimal(numeral->digits, (Decimal)decimal_magnitude(value->decimal), 0);
+        numeral->is_negative = value->decimal < 0;
     } else {
-        end = type->id == TYPE_DECIMAL ? format_decimal(text, value.decimal, 0) : format_integer(text, value.integer);
-        numeral.is_negative = text[0] == '-';
+        end = format_padded(numeral->digits, (uint64_t)decimal_magnitude(value->integer), 1);
+        numeral->is_negative = value->integer < 0;
     }
-    const char *start = text + (text[0] == '-');
-    text_copy(numeral.digits, (Text){start, (size_t)(end - start)});
-    numeral.count = (int)(end - start);
-    numeral.point = numeral.count + exponent;
-    drop_trailing_zeros(&numeral);
-    return numeral;
+    numeral->count = (int)(end - numeral->digits);
+    numeral->point = numeral->count + exponent;
+    drop_trailing_zeros(numeral);
 }
 
 bool numeral_is_half(const Numeral *numeral, int64_t places) {

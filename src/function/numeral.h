@@ -12,8 +12,8 @@ typedef struct Numeral {
     char digits[FORMAT_SCALAR_BYTES];
 } Numeral;
 
-/* Of an integer, a decimal, or a finite FLOAT or DOUBLE, which gives the fewest digits that tell it from others. */
-Numeral numeral_of(const Type *type, Value value);
+/* From an integer, a decimal, or a finite FLOAT or DOUBLE, which gives the fewest digits that tell it from others. */
+void numeral_set(Numeral *numeral, const Type *type, const Value *value);
 
 /* Rounds to `places` after the point. Exactly half goes away from zero if `half_rises`, and else towards it. */
 void numeral_round(Numeral *numeral, int64_t places, bool half_rises);

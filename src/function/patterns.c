@@ -120,14 +120,30 @@ static inline bool next_separator(Matches *matches, Error *error) {
     return regex_next(matches, error) && (matches->end > 0 || regex_next(matches, error));
 }
 
+/* Finds the separators of 64 bytes at once. Returns where the last item starts. */
+static inline size_t split_at_byte(Writer *writer, Text text, char byte) {
+    size_t start = 0;
+    for (size_t base = 0; base < text.length; base += 64)
+        for (uint64_t mask = text_byte_mask(text, base, byte); mask != 0; mask &= mask - 1) {
+            size_t end = base + (size_t)__builtin_ctzll(mask);
+            writer_text_item(writer, text_between(text, start, end));
+            start = end + 1;
+        }
+    return start;
+}
+
 ROW_KERNEL(split) {
     Matches matches;
     if (!start_matching(call, arguments, row, &matches, error))
         return false;
     Writer writer = writer_start(arena, error);
+    Text literal = regex_literal(matches.regex);
     size_t start = 0;
-    for (; next_separator(&matches, error); start = matches.end)
-        writer_text_item(&writer, text_between(matches.text, start, matches.start));
+    if (literal.length == 1)
+        start = split_at_byte(&writer, matches.text, literal.data[0]);
+    else
+        for (; next_separator(&matches, error); start = matches.end)
+            writer_text_item(&writer, text_between(matches.text, start, matches.start));
     writer_text_item(&writer, text_from(matches.text, start));
     return !matches.has_failed && writer_finish(&writer, &value->text);
 }

@@ -64,7 +64,7 @@ static UPDATE(sample_update) {
         return gathered_append(states, keys, rows * sizeof *keys, heap, error) &&
                count_loose(states, &request, heap, error);
     for (size_t row = 0; row < rows; row++) {
-        Sample *sample = aggregate_state(states, sizeof *sample, groups, row, rows);
+        Sample *sample = gathered_state(states, sizeof *sample, groups, row, rows);
         if (vector_is_null(arguments, row))
             continue;
         if (!request.is_exact && sample->counted.count > 0) {

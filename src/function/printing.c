@@ -1,4 +1,5 @@
 /* printf and format_number, after java.util.Formatter and java.text.DecimalFormat in an English locale. */
+#include "column/decimal.h"
 #include "function/kernel.h"
 #include "function/numeral.h"
 
@@ -11,8 +12,9 @@ typedef struct Specifier {
     char plus; /* what stands for a positive sign, or 0 */
     int64_t width;
     int64_t precision;
-    char conversion; /* in lower case */
+    char conversion; /* in lower case; 0 at the end of the format */
     bool is_upper;
+    Text before; /* the plain text since the last one */
 } Specifier;
 
 static int64_t take_number(Text *rest) {
@@ -81,40 +83,41 @@ static void widen(Writer *writer, size_t start, size_t place, char filler, int64
     writer_advance(writer, end + missing);
 }
 
-static void write_scientific(Writer *writer, Numeral numeral, int64_t places) {
-    numeral_round(&numeral, places + 1 - numeral.point, true);
-    int exponent = numeral.count > 0 ? numeral.point - 1 : 0;
-    numeral.point -= exponent;
-    numeral_write(writer, &numeral, (NumeralLayout){1, 0, (size_t)places});
+static void write_scientific(Writer *writer, Numeral *numeral, int64_t places) {
+    numeral_round(numeral, places + 1 - numeral->point, true);
+    int exponent = numeral->count > 0 ? numeral->point - 1 : 0;
+    numeral->point -= exponent;
+    numeral_write(writer, numeral, (NumeralLayout){1, 0, (size_t)places});
     char text[FORMAT_SCALAR_BYTES + 2] = {'e', exponent < 0 ? '-' : '+'};
     writer_text(writer, (Text){text, (size_t)(format_padded(text + 2, (uint64_t)abs(exponent), 2) - text)});
 }
 
-static void write_magnitude(Writer *writer, const Specifier *specifier, Numeral numeral) {
+static void write_magnitude(Writer *writer, const Specifier *specifier, Numeral *numeral) {
     int64_t places = specifier->precision == NOT_GIVEN ? DEFAULT_PRECISION : specifier->precision;
     bool is_scientific = specifier->conversion == 'e';
     if (specifier->conversion == 'g') {
         int64_t digits = MAX(places, 1);
-        numeral_round(&numeral, digits - numeral.point, true);
-        is_scientific = numeral.point < -3 || numeral.point > digits;
-        places = digits - (is_scientific || numeral.count == 0 ? 1 : numeral.point);
+        numeral_round(numeral, digits - numeral->point, true);
+        is_scientific = numeral->point < -3 || numeral->point > digits;
+        places = digits - (is_scientific || numeral->count == 0 ? 1 : numeral->point);
     }
     if (is_scientific) {
         write_scientific(writer, numeral, places);
         return;
     }
     places = specifier->conversion == 'd' ? 0 : places;
-    numeral_round(&numeral, places, true);
-    numeral_write(writer, &numeral, (NumeralLayout){1, specifier->has_commas ? 3 : 0, (size_t)places});
+    numeral_round(numeral, places, true);
+    numeral_write(writer, numeral, (NumeralLayout){1, specifier->has_commas ? 3 : 0, (size_t)places});
 }
 
 static void write_number(Writer *writer, const Specifier *specifier, const Type *type, Value value) {
     size_t start = writer->length;
-    Numeral numeral = numeral_of(type, value);
+    Numeral numeral;
+    numeral_set(&numeral, type, &value);
     char sign = (char)(!numeral.is_negative ? specifier->plus : specifier->has_parentheses ? '(' : '-');
     if (sign)
         writer_byte(writer, sign);
-    write_magnitude(writer, specifier, numeral);
+    write_magnitude(writer, specifier, &numeral);
     if (sign == '(')
         writer_byte(writer, ')');
     if (specifier->has_zeros)
@@ -175,34 +178,74 @@ static void finish_field(Writer *writer, const Specifier *specifier, size_t star
     widen(writer, start, specifier->to_left ? writer->length : start, ' ', specifier->width);
 }
 
-ROW_KERNEL(print_formatted) {
-    if (vector_is_null(arguments, row))
-        return kernel_null(value);
-    Writer writer = writer_start(arena, error);
+/* Gives each specifier the index of its argument, or 0 if it takes none. */
+static Specifier *read_format(Text format, size_t value_count, Arena *arena, Error *error) {
+    size_t most = 1;
+    for (size_t at = 0; at < format.length; at++)
+        most += format.data[at] == '%';
+    Specifier *specifiers = arena_allocate(arena, most * sizeof *specifiers, error);
     int64_t ordinal = 0;
     int64_t index = 0;
-    for (Text rest = arguments->texts[row];;) {
-        size_t plain = MIN(text_find(rest, 0, text_of("%")), rest.length);
-        writer_text(&writer, text_before(rest, plain));
-        if (plain == rest.length)
-            return writer_finish(&writer, &value->text);
-        rest = text_from(rest, plain + 1);
-        Specifier specifier;
-        if (!take_specifier(&rest, &specifier, error))
-            return false;
-        size_t start = writer.length;
-        if (specifier.conversion == '%' || specifier.conversion == 'n') {
-            writer_byte(&writer, specifier.conversion == 'n' ? '\n' : '%');
-        } else {
-            index = specifier.repeats ? index : specifier.index == NOT_GIVEN ? ++ordinal : specifier.index;
-            if (index < 1 || (size_t)index >= call->binding->count)
-                return error_set(error, "the format of printf() asks for more values than the %zu given",
-                                 call->binding->count - 1);
-            if (!write_argument(&writer, &specifier, arguments[index].type, vector_get(&arguments[index], row), error))
-                return false;
+    for (Specifier *specifier = specifiers; specifier; specifier++) {
+        size_t percent = text_find(format, 0, text_of("%"));
+        if (percent == NOT_FOUND) {
+            *specifier = (Specifier){.before = format};
+            break;
         }
-        finish_field(&writer, &specifier, start);
+        Text before = text_before(format, percent);
+        format = text_from(format, percent + 1);
+        if (!take_specifier(&format, specifier, error))
+            return NULL;
+        specifier->before = before;
+        if (specifier->conversion == '%' || specifier->conversion == 'n') {
+            specifier->index = 0;
+            continue;
+        }
+        specifier->index = index = specifier->repeats              ? index
+                                   : specifier->index == NOT_GIVEN ? ++ordinal
+                                                                   : specifier->index;
+        if (index < 1 || (size_t)index > value_count) {
+            error_set(error, "the format of printf() asks for more values than the %zu given", value_count);
+            return NULL;
+        }
     }
+    return specifiers;
+}
+
+static bool print_row(const Specifier *specifier, const Vector *arguments, size_t row, Text *text, Arena *arena,
+                      Error *error) {
+    for (Writer writer = writer_start(arena, error);; specifier++) {
+        writer_text(&writer, specifier->before);
+        if (specifier->conversion == 0)
+            return writer_finish(&writer, text);
+        size_t start = writer.length;
+        const Vector *argument = &arguments[specifier->index];
+        if (specifier->index == 0)
+            writer_byte(&writer, specifier->conversion == 'n' ? '\n' : '%');
+        else if (!write_argument(&writer, specifier, argument->type, vector_get(argument, row), error))
+            return false;
+        finish_field(&writer, specifier, start);
+    }
+}
+
+static KERNEL(print_formatted) {
+    if (!vector_allocate(result, call->binding->result, rows, arena, error))
+        return false;
+    result->nulls = arguments->nulls;
+    const Specifier *specifiers = NULL;
+    Text format = {0};
+    for (size_t row = 0; row < rows; row++) {
+        result->texts[row] = (Text){0};
+        if (vector_is_null(arguments, row))
+            continue;
+        if (!specifiers || !text_equal(format, arguments->texts[row])) {
+            format = arguments->texts[row];
+            specifiers = read_format(format, call->binding->count - 1, arena, error);
+        }
+        if (!specifiers || !print_row(specifiers, arguments, row, &result->texts[row], arena, error))
+            return false;
+    }
+    return true;
 }
 
 static BIND(bind_printf) {
@@ -257,11 +300,17 @@ static bool read_pattern(Text text, NumberPattern *pattern, Error *error) {
            error_hint(error, "Use # 0 , and . with plain text or %% around them, as in '#,##0.00', or use printf().");
 }
 
-/* A double whose shortest digits end in the half is seldom exactly there. The C library knows on which side it is. */
+/* A double whose shortest digits end in the half is seldom exactly there, and goes to the side that it is on. */
 static bool half_rises(const Type *type, Value value, const Numeral *numeral) {
     bool is_odd = numeral->count > 1 && numeral->digits[numeral->count - 2] % 2 == 1;
     if (type_layout(type) != LAYOUT_REAL)
         return is_odd;
+    Digits half = format_double_digits(value.real);
+    if (half.digits < (uint64_t)1 << 53 && half.exponent >= -22) {
+        /* Both constants are exact as doubles, so the one rounding keeps the sign. */
+        double excess = fma(fabs(value.real), (double)decimal_power(-half.exponent), -(double)half.digits);
+        return excess > 0 || (excess == 0 && is_odd);
+    }
     char exact[64];
     g_ascii_formatd(exact, sizeof exact, "%.40e", fabs(value.real));
     const char *from_half = exact + numeral->count - (numeral->count == 1);
@@ -286,7 +335,8 @@ ROW_KERNEL(format_number) {
         value->text = text_of(isnan(number.real) ? "NaN" : number.real > 0 ? "∞" : "-∞");
         return true;
     }
-    Numeral numeral = numeral_of(arguments->type, number);
+    Numeral numeral;
+    numeral_set(&numeral, arguments->type, &number);
     numeral.point += numeral.count > 0 ? pattern.shift : 0;
     numeral_round(&numeral, pattern.places,
                   numeral_is_half(&numeral, pattern.places) && half_rises(arguments->type, number, &numeral));

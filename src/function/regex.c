@@ -149,6 +149,10 @@ Regex *regex_get(Call *call, size_t argument, Text pattern, Error *error) {
     return cache->latest[argument] = *slot;
 }
 
+Text regex_literal(const Regex *regex) {
+    return regex->literal ? (Text){regex->literal->str, regex->literal->len} : (Text){0};
+}
+
 size_t regex_group_count(const Regex *regex) {
     return regex->group_count;
 }
@@ -189,7 +193,7 @@ bool regex_next(Matches *matches, Error *error) {
     if (matches->resume > matches->text.length)
         return false;
     if (regex->literal) {
-        size_t found = text_find(matches->text, matches->resume, (Text){regex->literal->str, regex->literal->len});
+        size_t found = text_find(matches->text, matches->resume, regex_literal(regex));
         if (found == NOT_FOUND)
             return false;
         matches->start = found;

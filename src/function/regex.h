@@ -10,6 +10,9 @@ typedef struct Regex Regex;
  * is 0 or 1, so that a kernel can use two patterns at once. */
 Regex *regex_get(Call *call, size_t argument, Text pattern, Error *error);
 
+/* The one text that the pattern matches, if it is that simple; else empty. */
+Text regex_literal(const Regex *regex);
+
 /* Not counting group 0, the whole match. */
 size_t regex_group_count(const Regex *regex);
 

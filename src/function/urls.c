@@ -11,7 +11,8 @@ typedef struct Url {
 } Url;
 
 static inline size_t find_byte(Text text, char byte) {
-    return MIN(text_find(text, 0, (Text){&byte, 1}), text.length);
+    const char *found = memchr(text.data, byte, text.length);
+    return found ? (size_t)(found - text.data) : text.length;
 }
 
 /* Cuts `text` at the first `byte`, and returns what follows that. */
@@ -48,11 +49,15 @@ static bool needs_no_slashes(Text protocol) {
     return false;
 }
 
+static inline bool is_in_protocol(char byte) {
+    return g_ascii_isalnum(byte) || byte == '+' || byte == '-' || byte == '.';
+}
+
 static bool parse_url(Text text, Url *url) {
-    *url = (Url){0};
+    url->parts[AUTHORITY] = url->parts[USERINFO] = url->parts[NO_PART] = (Text){0};
     text = parse_trim(text);
     size_t colon = 0;
-    while (colon < text.length && (g_ascii_isalnum(text.data[colon]) || memchr("+-.", text.data[colon], 3)))
+    while (colon < text.length && is_in_protocol(text.data[colon]))
         colon++;
     if (colon == text.length || text.data[colon] != ':' || !g_ascii_isalpha(text.data[0]))
         return false;

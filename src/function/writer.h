@@ -62,13 +62,13 @@ static inline void writer_character(Writer *writer, gunichar character) {
 }
 
 /* Appends an item of a packed value. */
-static inline void writer_item(Writer *writer, const Type *type, Value value) {
+TEMPLATE void writer_item(Writer *writer, const Type *type, Value value) {
     char *out = writer_room(writer, nested_item_bound(type, value));
     if (out)
         writer_advance(writer, nested_put(out, type, value));
 }
 
-static inline void writer_text_item(Writer *writer, Text text) {
+TEMPLATE void writer_text_item(Writer *writer, Text text) {
     static const Type STRING = {.id = TYPE_STRING};
     writer_item(writer, &STRING, (Value){.text = text});
 }

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { VERSION = 1, FORM_EXACT = 0, FORM_DENSE = 1, REGISTER_BITS = 6, MOST_SLOT_BITS = 11 };
+enum { VERSION = 1, FORM_EXACT = 0, FORM_DENSE = 1, REGISTER_BITS = 6, MOST_SLOT_BITS = 11, CACHED_BYTES = 1 << 20 };
 
 typedef struct Header {
     char magic[2];
@@ -104,11 +104,26 @@ static inline bool add(Hll *sketch, unsigned precision, uint64_t hash, Arena *he
     return (sketch->slots && *find_slot(sketch, hash) != 0) || add_new(sketch, precision, hash, heap, error);
 }
 
+/* Two misses lie between a row and its register or slot, so the sketch is fetched from further ahead. */
+static inline void prefetch(const Hll *sketches, const uint32_t *groups, const uint64_t *hashes, size_t left) {
+    enum { AHEAD = 12 };
+    if (left <= 2 * AHEAD)
+        return;
+    __builtin_prefetch(&sketches[groups[2 * AHEAD]]);
+    const Hll *sketch = &sketches[groups[AHEAD]];
+    unsigned bits = sketch->is_dense ? sketch->precision : sketch->slot_bits + 3U;
+    __builtin_prefetch((const void *)((uintptr_t)sketch->registers + (hashes[AHEAD] >> (64 - bits))), 1);
+}
+
 VECTORIZED bool hll_add_hashes(Hll *sketches, const uint32_t *groups, unsigned precision, const uint64_t *hashes,
                                const uint8_t *skipped, size_t count, Arena *heap, Error *error) {
-    for (size_t i = 0; i < count; i++)
+    bool is_large = groups && heap->size > CACHED_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        if (is_large)
+            prefetch(sketches, groups + i, hashes + i, count - i);
         if (!(skipped && skipped[i]) && !add(&sketches[groups ? groups[i] : 0], precision, hashes[i], heap, error))
             return false;
+    }
     return true;
 }
 
@@ -151,9 +166,15 @@ int64_t hll_estimate(const Hll *sketch) {
     if (!sketch->is_dense)
         return sketch->count;
     size_t size = (size_t)1 << sketch->precision;
-    uint32_t ranks[1 << REGISTER_BITS] = {0};
-    for (size_t at = 0; at < size; at++)
-        ranks[sketch->registers[at]]++;
+    /* Most registers may be alike, and one tally would make each wait for the last. */
+    uint32_t tallies[8][1 << REGISTER_BITS] = {0};
+    for (size_t at = 0; at < size; at += 8)
+        for (size_t lane = 0; lane < 8; lane++)
+            tallies[lane][sketch->registers[at + lane]]++;
+    uint32_t *ranks = tallies[0];
+    for (size_t lane = 1; lane < 8; lane++)
+        for (size_t rank = 0; rank < 1 << REGISTER_BITS; rank++)
+            ranks[rank] += tallies[lane][rank];
     double m = (double)size;
     unsigned top = greatest_rank(sketch->precision);
     double sum = m * tau(1 - ranks[top] / m);

@@ -21,6 +21,10 @@ static void finding_agrees_with_memmem(void) {
         for (size_t start = 0; start <= text.length; start++) {
             const char *found = memmem(text.data + start, text.length - start, part.data, part.length);
             CU_ASSERT_EQUAL(text_find(text, start, part), found ? (size_t)(found - text.data) : NOT_FOUND);
+            uint64_t mask = 0;
+            for (size_t at = start; at < MIN(text.length, start + 64); at++)
+                mask |= (uint64_t)(text.data[at] == 'b') << (at - start);
+            CU_ASSERT_EQUAL(text_byte_mask(text, start, 'b'), mask);
         }
         g_free((char *)text.data);
         g_free((char *)part.data);
