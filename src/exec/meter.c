@@ -137,7 +137,7 @@ const char *exec_analyze(Runtime *runtime, const Environment *environment, const
     Reading outside = {0};
     g_autoptr(GHashTable) readings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Meter meter = {runtime, readings, &outside, {0}};
-    Executor executor = {runtime, environment, pool, &meter};
+    Executor executor = {runtime, environment, pool, .meter = &meter};
     if (!stage_run(&executor, plan, &(Sink){.push = discard}, NULL, error))
         return NULL;
     GString *out = g_string_new(NULL);

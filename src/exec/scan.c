@@ -3,7 +3,7 @@
 #include "expression/evaluator.h"
 
 /* An early filter that drops too little is rested for more and more batches, up to this many. */
-enum { LONGEST_REST = 256, BATCHES_PER_PROGRESS = 64 };
+enum { LONGEST_REST = 256 };
 
 typedef struct Step {
     size_t width;
@@ -118,16 +118,14 @@ static bool scan_batch(Scan *scan, Sink *sink, Error *error) {
 
 static bool scan_all(Scan *scan, Sink *sink, Error *error) {
     Runtime *runtime = scan->executor->runtime;
-    bool reports = runtime->progress && comm_rank(runtime->comm) == 0;
-    for (size_t batches = 1; !sink->is_full; batches++) {
+    while (!sink->is_full) {
+        runtime->fraction_done = scan->source->fraction_done;
         if (!runtime_continues(runtime, error) || !scan->source->next(scan->source, &scan->rows, error))
             return false;
         if (scan->rows == 0)
             break;
         if (!scan_batch(scan, sink, error))
             return false;
-        if (reports && batches % BATCHES_PER_PROGRESS == 0)
-            runtime->progress(runtime->context, scan->source->fraction_done);
     }
     return true;
 }
@@ -146,6 +144,7 @@ bool scan_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilte
                  .columns = pool_array(executor->pool, Vector, width)};
     plan_steps(&scan, filters);
     bool ok = stage_end(executor, sink, scan_all(&scan, sink, error), error);
+    executor->runtime->fraction_done = -1;
     meter_add(executor, MEASURE_BYTES_READ, source->bytes_read);
     if (ok && source->finish)
         source->finish(source);

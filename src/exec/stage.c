@@ -9,6 +9,7 @@ bool stage_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilt
         [PLAN_PROJECT] = lists_run,       [PLAN_EXPAND] = lists_run,  [PLAN_GENERATE] = generate_run,
         [PLAN_AGGREGATE] = aggregate_run, [PLAN_JOIN] = join_run,     [PLAN_UNION] = union_run,
         [PLAN_SORT] = sort_run,           [PLAN_LIMIT] = limit_run,   [PLAN_WINDOW] = window_run,
+        [PLAN_SHARED] = shared_run,
     };
     Operator *run = OPERATORS[plan->kind];
     return executor->meter ? meter_run(executor, run, plan, sink, filters, error)
@@ -40,7 +41,7 @@ Vector *call_arguments(const ColumnCall *call, const Batch *batch, Arena *arena,
 }
 
 bool exec_run(Runtime *runtime, const Environment *environment, const Plan *plan, Sink *sink, Error *error) {
-    Executor executor = {runtime, environment, pool_create(), NULL};
+    Executor executor = {runtime, environment, .pool = pool_create()};
     bool ok = stage_run(&executor, plan, sink, NULL, error);
     pool_destroy(executor.pool);
     return ok;

@@ -15,15 +15,16 @@ typedef struct Meter Meter;
 typedef struct Executor {
     Runtime *runtime;
     const Environment *environment;
-    Pool *pool;   /* lasts as long as the query */
-    Meter *meter; /* may be NULL */
+    Pool *pool;         /* lasts as long as the query */
+    Meter *meter;       /* may be NULL */
+    GHashTable *shared; /* the rows of each PLAN_SHARED that has run */
 } Executor;
 
 /* `filters` are over the node's output, and may be NULL. */
 typedef bool Operator(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilter *filters, Error *error);
 
 Operator stage_run;
-Operator scan_run, values_run, filter_run, lists_run, generate_run, union_run, limit_run;
+Operator scan_run, values_run, filter_run, lists_run, generate_run, union_run, shared_run, limit_run;
 Operator aggregate_run, join_run, sort_run, window_run;
 
 /* `ok` and `error` bring in how this rank's part of the stage went. */

@@ -6,6 +6,7 @@ Runtime *runtime_create(Comm *comm, size_t memory_limit, const char *temp_folder
     Runtime *runtime = g_new0(Runtime, 1);
     runtime->memory = memory_create(memory_limit);
     runtime->comm = comm;
+    runtime->fraction_done = -1;
     runtime->spill = spill_create(runtime, temp_folder ? temp_folder : g_get_tmp_dir());
     return runtime;
 }

@@ -21,6 +21,7 @@ typedef struct Runtime {
     void (*notice)(void *context, NoticeKind kind, const char *message);
     void (*progress)(void *context, double fraction_done);
     void *context;
+    double fraction_done; /* of the table that is being scanned, or negative */
 } Runtime;
 
 /* Borrows `comm`. Rows spill to a nameless file in `temp_folder`, which is made on first need. */
@@ -33,7 +34,9 @@ size_t runtime_available(const Runtime *runtime);
 /* Tells the user something. Does nothing on ranks other than 0. */
 void runtime_notice(const Runtime *runtime, NoticeKind kind, const char *format, ...) PRINTF(3, 4);
 
-/* Local. Fails with ERROR_CANCELLED once the user has asked to stop. */
+/* Local. Call it often: it reports progress, and fails with ERROR_CANCELLED once the user has asked to stop. */
 static inline bool runtime_continues(const Runtime *runtime, Error *error) {
+    if (runtime->progress && comm_rank(runtime->comm) == 0)
+        runtime->progress(runtime->context, runtime->fraction_done);
     return !runtime->cancelled || error_set_kind(error, ERROR_CANCELLED, "cancelled");
 }
