@@ -10,6 +10,8 @@
 static const double FIRST_PROGRESS = 2;
 static const double TERMINAL_INTERVAL = 0.2;
 static const double LONGEST_LOG_INTERVAL = 120;
+/* A scan that has not reported for this long is taken to be over. */
+static const double PERCENT_LIFETIME = 1;
 
 struct Console {
     Skep *skep;
@@ -23,6 +25,8 @@ struct Console {
     bool has_result;
     uint64_t row_count;
     double next_progress;
+    int percent;
+    double percent_expiry;
     bool is_progress_drawn;
 };
 
@@ -35,13 +39,17 @@ static void erase_progress(Console *console) {
 static void show_progress(void *context, double fraction_done) {
     Console *console = context;
     double elapsed = g_timer_elapsed(console->timer, NULL);
+    if (fraction_done >= 0) {
+        console->percent = (int)(100 * MIN(fraction_done, 0.99));
+        console->percent_expiry = elapsed + PERCENT_LIFETIME;
+    }
     if (elapsed < console->next_progress || (console->row_count > 0 && printer_is_terminal(console->printer)))
         return;
-    int percent = (int)(100 * CLAMP(fraction_done, 0, 0.99));
-    if (console->draws_progress)
-        fprintf(stderr, "\r[%-20.*s] %2d%% %.0f s\x1b[K", percent / 5, "====================", percent, elapsed);
-    else
-        fprintf(stderr, "%d%% done after %.0f s\n", percent, elapsed);
+    char scanned[32] = "";
+    if (elapsed < console->percent_expiry)
+        g_snprintf(scanned, sizeof scanned, ", %d%% of a table read", console->percent);
+    fprintf(stderr, console->draws_progress ? "\rrunning for %.0f s%s\x1b[K" : "running for %.0f s%s\n", elapsed,
+            scanned);
     console->is_progress_drawn = console->draws_progress;
     console->next_progress =
         elapsed + (console->draws_progress ? TERMINAL_INTERVAL : MIN(elapsed, LONGEST_LOG_INTERVAL));
@@ -60,6 +68,7 @@ static void begin_statement(void *context, const char *sql) {
     console->has_result = false;
     console->row_count = 0;
     console->next_progress = FIRST_PROGRESS;
+    console->percent_expiry = 0;
     if (console->options->is_verbose) {
         /* Hive echoes among the results, where it would spoil any format but its own. */
         FILE *stream = console->options->format ? stderr : stdout;

@@ -13,6 +13,7 @@
 #include <histedit.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 #include <wctype.h>
@@ -123,6 +124,12 @@ static unsigned char complete(EditLine *line, UNUSED int key) {
     return *ending || g_tree_nnodes(names) == 1 ? CC_REFRESH : CC_REDISPLAY;
 }
 
+/* While a line is edited Ctrl-C is a key, since a signal that came between two reads would go unnoticed. */
+static unsigned char interrupt(UNUSED EditLine *line, UNUSED int key) {
+    raise(SIGINT);
+    return CC_EOF;
+}
+
 Editor *editor_open(Skep *skep) {
     /* libedit drops the characters that its locale lacks, and SQL is UTF-8 whatever the locale. */
     if (!setlocale(LC_CTYPE, "") || strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
@@ -144,6 +151,9 @@ Editor *editor_open(Skep *skep) {
     el_set(editor->line, EL_HIST, history, editor->history);
     el_set(editor->line, EL_ADDFN, "skep-complete", "Complete a name", complete);
     el_set(editor->line, EL_BIND, "^I", "skep-complete", NULL);
+    el_set(editor->line, EL_ADDFN, "skep-interrupt", "Drop the statement", interrupt);
+    el_set(editor->line, EL_SETTY, "-d", "intr=", NULL);
+    el_set(editor->line, EL_BIND, "^C", "skep-interrupt", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
     el_set(editor->line, EL_BIND, "\\e[3~", "ed-delete-next-char", NULL);
@@ -160,6 +170,8 @@ void editor_close(Editor *editor) {
 
 const char *editor_read(Editor *editor, const char *prompt) {
     editor->prompt = prompt;
+    /* Keys that come right after the prompt must not meet the terminal's own line editing. */
+    el_set(editor->line, EL_PREP_TERM, 1);
     int length;
     return el_gets(editor->line, &length);
 }

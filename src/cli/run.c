@@ -42,6 +42,9 @@ static Status prepare(const Run *run) {
 
 /* Only rank 0 knows whether a person is there, so it alone decides whether an error ends the run. */
 static Status run_input(const Run *run) {
+    /* This reads the catalog, for completion. If it fails, the first statement will say why. */
+    if (share(run, run->is_interactive))
+        skep_use(run->skep, skep_database(run->skep));
     Input *input = run->console ? input_open(run->skep, run->is_interactive) : NULL;
     Status status = STATUS_SUCCESS;
     for (;;) {
