@@ -153,7 +153,7 @@ static bool rebuild(Codes *codes, size_t words, size_t bits, Error *error) {
 
 /* Each collision costs a mispredicted branch whenever its value comes up, so a small table is kept nearly empty. */
 static size_t bits_for(size_t keys) {
-    return MAX(FIRST_SLOT_BITS, g_bit_storage(keys) + (keys < 256 ? 5 : 3));
+    return MAX(FIRST_SLOT_BITS, g_bit_storage(keys) + 3 + (keys < 256) + (keys < 512));
 }
 
 bool codes_add(Codes *codes, Text field, Value value, uint32_t *code, Error *error) {
@@ -165,7 +165,7 @@ bool codes_add(Codes *codes, Text field, Value value, uint32_t *code, Error *err
         codes->long_entries += 1 + field.length / ENTRY_BYTES;
         return true;
     }
-    size_t bits = MAX(codes->table.bits, bits_for(++codes->keys));
+    size_t bits = bits_for(++codes->keys);
     if ((words != codes->table.words || bits != codes->table.bits) && !rebuild(codes, words, bits, error))
         return false;
     insert(codes->table, field, *code);

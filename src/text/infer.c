@@ -2,58 +2,11 @@
 
 #include "base/suggest.h"
 #include "text/head.h"
-
+#include "text/shape.h"
 #include "text/values.h"
 
 /* Types come from the first rows of some files, and from short runs of rows spread over the rest. */
 enum { SAMPLED_FIELDS = 200000, PROBES = 8, PROBE_ROWS = 256, PROBE_BYTES = 4096 };
-
-/* The readings of a column, in order of preference. */
-typedef struct Candidate {
-    TypeId type;
-    bool decimal_comma;
-    DateOrder date_order;
-} Candidate;
-
-static const Candidate CANDIDATES[] = {
-    {.type = TYPE_BOOLEAN},
-    {.type = TYPE_BIGINT},
-    {.type = TYPE_DOUBLE},
-    {.type = TYPE_BIGINT, .decimal_comma = true},
-    {.type = TYPE_DOUBLE, .decimal_comma = true},
-    {.type = TYPE_DATE},
-    {.type = TYPE_TIMESTAMP},
-    {.type = TYPE_DATE, .date_order = DATE_ORDER_DAY_FIRST},
-    {.type = TYPE_TIMESTAMP, .date_order = DATE_ORDER_DAY_FIRST},
-    {.type = TYPE_DATE, .date_order = DATE_ORDER_MONTH_FIRST},
-    {.type = TYPE_TIMESTAMP, .date_order = DATE_ORDER_MONTH_FIRST},
-};
-
-/* Sets of candidates, a bit each. */
-enum {
-    WITH_POINT = 3 << 1,
-    WITH_COMMA = 3 << 3,
-    YEAR_FIRST = 3 << 5,
-    DAY_FIRST = 3 << 7,
-    MONTH_FIRST = 3 << 9,
-    ANY = (1 << G_N_ELEMENTS(CANDIDATES)) - 1,
-};
-
-enum { EXAMPLE_BYTES = 48, FEW_WORDS = 3 };
-
-/* What the values of one column have shown. */
-typedef struct Evidence {
-    unsigned possible;
-    bool has_value;
-    bool has_unquoted_value;
-    bool has_comma;
-    bool has_point;
-    char example[EXAMPLE_BYTES];
-    /* Counted until the words are more than a few. */
-    size_t numbers;
-    size_t words;
-    char first_word[EXAMPLE_BYTES];
-} Evidence;
 
 typedef struct Inference {
     const Runtime *runtime;
@@ -62,12 +15,11 @@ typedef struct Inference {
     TextScan *scan;
     Records *records;
     Field *columns;
-    Evidence *evidence;
-    unsigned allowed;
-    bool quotes_mark_text;
+    Evidence evidence;
     size_t fields_seen;
 } Inference;
 
+/* A NULL key stands for the separator, by any of its names. */
 static bool is_given(const TextOverrides *overrides, const char *key) {
     for (size_t i = 0; i < overrides->option_count; i++)
         if (key ? g_ascii_strcasecmp(overrides->options[i].key, key) == 0
@@ -88,63 +40,6 @@ static bool apply_options(const TextOverrides *overrides, char separator, TextFo
     return true;
 }
 
-/* The number of fields that most rows from `first` on have, and how many have it. */
-static size_t usual_width(const Block *sample, size_t first, size_t *rows) {
-    size_t usual = 0;
-    *rows = 0;
-    for (size_t row = first; row < sample->rows && *rows < sample->rows - row; row++) {
-        size_t width = block_width(sample, row);
-        size_t count = 0;
-        for (size_t other = row; width != usual && other < sample->rows; other++)
-            count += block_width(sample, other) == width;
-        if (count > *rows || (count == *rows && width > usual)) {
-            usual = width;
-            *rows = count;
-        }
-    }
-    return usual;
-}
-
-/* How well a separator splits a sample. The members count in their order. */
-typedef struct Score {
-    double regularity;
-    double is_control;
-    double numbers;
-    double width;
-} Score;
-
-static bool is_better(Score a, Score b) {
-    if (a.regularity != b.regularity)
-        return a.regularity > b.regularity;
-    if (a.is_control != b.is_control)
-        return a.is_control > b.is_control;
-    return a.numbers != b.numbers ? a.numbers > b.numbers : a.width > b.width;
-}
-
-/* A line that is one quoted CSV field has no separator, even where quotes are text. */
-static bool is_split(const Block *sample, size_t row) {
-    Text first = block_field(sample, row, 0);
-    Text last = block_field(sample, row, block_width(sample, row) - 1);
-    bool opens = first.length > 0 && first.data[0] == '"' && (first.length == 1 || first.data[first.length - 1] != '"');
-    return block_width(sample, row) > 1 && !(opens && last.length > 0 && last.data[last.length - 1] == '"');
-}
-
-static Score score_sample(const Block *sample, const TextFormat *format) {
-    size_t split = 0;
-    for (size_t row = 0; row < sample->rows; row++)
-        split += is_split(sample, row);
-    size_t first = head_candidate(sample);
-    if (2 * split <= sample->rows - first || (first > 0 && first + 1 == sample->rows))
-        return (Score){0};
-    size_t usual_rows;
-    size_t width = usual_width(sample, 0, &usual_rows);
-    size_t numbers = 0;
-    for (size_t i = 0; i < width; i++)
-        numbers += head_field_kind(format, block_field(sample, sample->rows / 2, i)) == KIND_NUMBER;
-    return (Score){(double)(split + (width > 1 ? usual_rows : 0)) / (double)sample->rows, format->separators[0] < ' ',
-                   (double)numbers / (double)width, (double)width};
-}
-
 static bool choose_separator(Inference *inference, const TextFile *file, Error *error) {
     Records *records = inference->records;
     TextFormat *format = &inference->scan->format;
@@ -160,142 +55,13 @@ static bool choose_separator(Inference *inference, const TextFile *file, Error *
         records->is_guessing = false;
         if (!ok && !records->is_malformed)
             return false;
-        Score score = ok ? score_sample(&records->block, format) : (Score){0};
-        if (is_better(score, best)) {
+        Score score = ok ? shape_score(&records->block, format) : (Score){0};
+        if (shape_is_better(score, best)) {
             best = score;
             chosen = *separator;
         }
     }
     return apply_options(inference->overrides, chosen, format, error);
-}
-
-static bool is_short_integer(Text text) {
-    bool is_digits = text.length >= 1 && text.length <= 15 && (text.data[0] != '0' || text.length == 1);
-    for (size_t i = 0; is_digits && i < text.length; i++)
-        is_digits = g_ascii_isdigit(text.data[i]);
-    return is_digits;
-}
-
-/* Those of the `possible` candidates that trimmed text fits. */
-static unsigned fitting(const TextFormat *format, Text text, unsigned possible) {
-    TextFormat reading = *format;
-    reading.infers_types = true;
-    for (unsigned left = possible; left; left &= left - 1) {
-        const Candidate *candidate = &CANDIDATES[__builtin_ctz(left)];
-        reading.decimal_comma = candidate->decimal_comma;
-        reading.date_order = candidate->date_order;
-        Value value;
-        /* 2.0 says that the column may hold 2.5. */
-        bool has_fraction =
-            candidate->type == TYPE_BIGINT && memchr(text.data, ".,"[reading.decimal_comma], text.length);
-        if (has_fraction || values_parse(&reading, type_of(candidate->type), text, &value) != PARSED_EXACT)
-            possible &= ~(left & -left);
-    }
-    return possible;
-}
-
-static void keep_example(char *example, Text text) {
-    memcpy(example, text.data, MIN(text.length, EXAMPLE_BYTES - 1));
-}
-
-static void weigh_field(const Inference *inference, Evidence *evidence, Text field) {
-    const TextFormat *format = &inference->scan->format;
-    Text text = values_bare(format, field);
-    bool is_quoted = field.length > 0 && *field.data == format->quote;
-    if (!is_short_integer(text) && values_is_null_word(format, text)) {
-        if (is_quoted && inference->quotes_mark_text && !evidence->has_unquoted_value)
-            evidence->possible = 0;
-        return;
-    }
-    if (!evidence->has_value)
-        keep_example(evidence->example, text);
-    evidence->has_value = true;
-    evidence->has_unquoted_value |= !is_quoted;
-    if (is_short_integer(text)) {
-        evidence->possible &= WITH_POINT | WITH_COMMA;
-        evidence->numbers++;
-        return;
-    }
-    bool has_comma = memchr(text.data, ',', text.length);
-    evidence->has_unquoted_value |= has_comma;
-    evidence->has_comma |= has_comma;
-    evidence->has_point |= memchr(text.data, '.', text.length) != NULL;
-    evidence->possible = fitting(format, text, evidence->possible);
-    if (evidence->possible || head_field_kind(format, text) == KIND_NUMBER)
-        evidence->numbers++;
-    else if (evidence->words++ == 0)
-        keep_example(evidence->first_word, text);
-}
-
-static void weigh_rows(Inference *inference, size_t first_row) {
-    const Block *sample = &inference->records->block;
-    inference->fields_seen += sample->index.fields;
-    for (size_t i = 0; i < inference->scan->width; i++) {
-        Evidence *evidence = &inference->evidence[i];
-        for (size_t row = first_row; row < sample->rows && evidence->words <= FEW_WORDS; row++)
-            weigh_field(inference, evidence, block_field(sample, row, i));
-    }
-}
-
-static void start_evidence(Inference *inference, size_t width) {
-    inference->scan->width = width;
-    inference->evidence = pool_array(inference->pool, Evidence, width);
-    for (size_t i = 0; i < width; i++)
-        inference->evidence[i].possible = inference->allowed;
-}
-
-static bool could_be_name(Text title) {
-    return title.length > 0 && !g_ascii_isdigit(*title.data) && !memchr(title.data, '@', title.length) &&
-           *title.data != '/' && !memmem(title.data, title.length, "://", 3);
-}
-
-static bool recurs_below(const Block *sample, size_t row, size_t column) {
-    Text title = block_field(sample, row, column);
-    while (++row < sample->rows)
-        if (text_equal(block_field(sample, row, column), title))
-            return true;
-    return false;
-}
-
-/* A header has words above other types. Above text alone, it has what could be names, and none comes up again. */
-static bool looks_like_header(Inference *inference, size_t row) {
-    const Block *sample = &inference->records->block;
-    const TextFormat *format = &inference->scan->format;
-    size_t width = MIN(block_used_width(sample, row), MAX_COLUMNS);
-    start_evidence(inference, width);
-    weigh_rows(inference, row + 1);
-    size_t words_over_values = 0;
-    size_t values = 0;
-    bool has_names = true;
-    for (size_t i = 0; i < width; i++) {
-        Text title = values_bare(format, block_field(sample, row, i));
-        bool is_typed = inference->evidence[i].has_value && inference->evidence[i].possible;
-        if (values_is_null_word(format, title)) {
-            has_names &= i == 0 && title.length == 0 && width > 1;
-        } else if (head_field_kind(format, title) == KIND_NUMBER || fitting(format, title, inference->allowed)) {
-            values++;
-        } else {
-            words_over_values += is_typed;
-            has_names &= could_be_name(title) && !recurs_below(sample, row, i);
-        }
-    }
-    return values == 0 ? words_over_values > 0 || has_names : words_over_values > 1;
-}
-
-/* A few rows that are wider than the usual one are likelier bad than a sign of more columns. */
-static size_t width_without_header(const Block *sample) {
-    size_t usual_rows;
-    size_t usual = usual_width(sample, 0, &usual_rows);
-    size_t widest = 0;
-    size_t widest_usual = 0;
-    size_t wider_rows = 0;
-    for (size_t row = 0; row < sample->rows; row++) {
-        size_t width = block_used_width(sample, row);
-        widest = MAX(widest, width);
-        widest_usual = width <= usual ? MAX(widest_usual, width) : widest_usual;
-        wider_rows += width > usual;
-    }
-    return 4 * wider_rows > sample->rows ? widest : MAX(widest_usual, usual);
 }
 
 static bool name_columns(Inference *inference, bool has_header, size_t row, Error *error) {
@@ -317,35 +83,40 @@ static bool name_columns(Inference *inference, bool has_header, size_t row, Erro
     return true;
 }
 
-static size_t width_with_header(const Block *sample, size_t row) {
-    size_t width = block_used_width(sample, row);
-    for (size_t below = row + 1; below < sample->rows && width < block_width(sample, row); below++)
-        width = MAX(width, MIN(block_used_width(sample, below), block_width(sample, row)));
-    return width;
+static void start_evidence(Inference *inference, size_t width) {
+    TextFormat *format = &inference->scan->format;
+    bool may_have_commas = format->separators[0] == ';' && !is_given(inference->overrides, "decimal");
+    inference->evidence = evidence_create(inference->pool, format, may_have_commas, width);
+}
+
+static void weigh_block(Inference *inference) {
+    inference->fields_seen += inference->records->block.index.fields;
+    evidence_weigh(&inference->evidence, &inference->records->block, 0);
 }
 
 /* Decides the header, the width and the names from the sample of the first file. */
 static bool read_layout(Inference *inference, Error *error) {
     const Block *sample = &inference->records->block;
     TextFormat *format = &inference->scan->format;
-    size_t usual_rows;
-    size_t row = usual_width(sample, 0, &usual_rows) > 1 || sample->rows < 12 ? head_candidate(sample) : 0;
-    if (format->header == HEADER_DETECTED && !looks_like_header(inference, row))
+    size_t row = shape_header_row(sample);
+    start_evidence(inference, MIN(block_used_width(sample, row), MAX_COLUMNS));
+    if (format->header == HEADER_DETECTED && !shape_is_header(sample, row, &inference->evidence))
         format->header = HEADER_ABSENT;
     bool has_header = format->header != HEADER_ABSENT;
     if (has_header && inference->overrides->column_count > 0)
         format->header = HEADER_PRESENT;
     size_t width = inference->overrides->column_count;
     if (width == 0)
-        width = has_header ? width_with_header(sample, row) : width_without_header(sample);
+        width = has_header ? shape_width_with_header(sample, row) : shape_width_without_header(sample);
     if (width > MAX_COLUMNS)
         return error_set(error, "the file has %zu columns, more than the limit of %d", width, MAX_COLUMNS) ||
                records_place(inference->records, records_row_offset(inference->records, row), error);
+    inference->scan->width = width;
+    start_evidence(inference, width);
     /* A writer that leaves its header unquoted quotes a number only to say that it is text. */
     Text first_title = block_field(sample, row, 0);
-    inference->quotes_mark_text =
+    inference->evidence.quotes_mark_text =
         has_header && format->quote && first_title.length > 0 && *first_title.data != format->quote;
-    start_evidence(inference, width);
     inference->scan->columns = inference->columns = pool_array(inference->pool, Field, width);
     return name_columns(inference, has_header && inference->overrides->column_count == 0, row, error);
 }
@@ -362,7 +133,7 @@ static bool weigh_file(Inference *inference, const TextFile *file, size_t most_f
         ok = records_sample(records, PROBE_ROWS, error);
         if (!ok || records->block.rows == 0)
             break;
-        weigh_rows(inference, 0);
+        weigh_block(inference);
     }
     records->is_guessing = false;
     return ok || records->is_malformed;
@@ -384,7 +155,7 @@ static bool probe(Inference *inference, const TextFile *file, uint64_t offset, E
         return records->is_malformed;
     const Block *sample = &records->block;
     if (found && sample->rows > 0 && sample->width == inference->scan->width)
-        weigh_rows(inference, 0);
+        weigh_block(inference);
     return true;
 }
 
@@ -401,47 +172,6 @@ static bool weigh_files(Inference *inference, Error *error) {
         uint64_t offset = file->size / PROBES * i;
         if (offset > 2 * PROBE_BYTES && !probe(inference, file, offset - PROBE_BYTES, error))
             return false;
-    }
-    return true;
-}
-
-static bool refuse_ambiguous(const Inference *inference, size_t column, const char *doubt, const char *options,
-                             Error *error) {
-    return error_set(error, "%s: '%s' in column %s is ambiguous: %s", inference->scan->name,
-                     inference->evidence[column].example, inference->columns[column].name, doubt) ||
-           error_hint(error, "Say which with read_csv(..., %s).", options);
-}
-
-/* One decimal mark and one order of dates hold for all columns. Leaves only the candidates that agree with them. */
-static bool settle_conventions(Inference *inference, Error *error) {
-    TextFormat *format = &inference->scan->format;
-    unsigned certain = 0;
-    for (size_t i = 0; i < inference->scan->width; i++) {
-        const Evidence *evidence = &inference->evidence[i];
-        unsigned possible = evidence->has_value ? evidence->possible : 0;
-        if (possible & WITH_COMMA && (evidence->has_comma || !(possible & WITH_POINT)))
-            certain |= WITH_COMMA;
-        else if (possible & WITH_POINT && !(possible & WITH_COMMA))
-            certain |= WITH_POINT;
-        if (!(possible & YEAR_FIRST) && !(possible & DAY_FIRST) != !(possible & MONTH_FIRST))
-            certain |= possible & DAY_FIRST ? DAY_FIRST : MONTH_FIRST;
-    }
-    format->decimal_comma |= (certain & WITH_COMMA) != 0;
-    if (certain & (DAY_FIRST | MONTH_FIRST))
-        format->date_order = certain & DAY_FIRST ? DATE_ORDER_DAY_FIRST : DATE_ORDER_MONTH_FIRST;
-    unsigned dates[] = {YEAR_FIRST, DAY_FIRST, MONTH_FIRST};
-    for (size_t i = 0; i < inference->scan->width; i++) {
-        Evidence *evidence = &inference->evidence[i];
-        unsigned possible = evidence->has_value ? evidence->possible : 0;
-        if (format->date_order == DATE_ORDER_UNKNOWN && possible & DAY_FIRST && !(possible & YEAR_FIRST))
-            return refuse_ambiguous(inference, i, "the day or the month may come first", "date_order = 'dmy' or 'mdy'",
-                                    error);
-        if (!(certain & (WITH_POINT | WITH_COMMA)) && evidence->has_point && possible & WITH_POINT &&
-            possible & WITH_COMMA)
-            return refuse_ambiguous(inference, i, "the point may mark decimals or thousands", "decimal = '.' or ','",
-                                    error);
-        evidence->possible =
-            possible & (1 | (format->decimal_comma ? WITH_COMMA : WITH_POINT) | dates[format->date_order]);
     }
     return true;
 }
@@ -478,18 +208,6 @@ static bool find_first_rows(Inference *inference, Error *error) {
            error_hint(error, "Name them with read_csv(..., columns = 'id bigint, name string'), or declare a table.");
 }
 
-static unsigned allowed_candidates(const Inference *inference) {
-    const TextFormat *format = &inference->scan->format;
-    unsigned allowed = ANY;
-    if (format->decimal_comma)
-        allowed &= ~(unsigned)WITH_POINT;
-    else if (format->separators[0] != ';' || is_given(inference->overrides, "decimal"))
-        allowed &= ~(unsigned)WITH_COMMA;
-    if (format->date_order != DATE_ORDER_UNKNOWN)
-        allowed &= ~(unsigned)(format->date_order == DATE_ORDER_DAY_FIRST ? MONTH_FIRST : DAY_FIRST);
-    return allowed;
-}
-
 /* The type that the user gave a column, or NULL. */
 static const Type *given_type(const TextOverrides *overrides, const char *name, size_t column) {
     if (overrides->column_count > 0)
@@ -503,16 +221,15 @@ static const Type *given_type(const TextOverrides *overrides, const char *name, 
 /* Such a column sorts and compares as text, which nobody would expect. */
 static void warn_of_stray_words(const Inference *inference) {
     for (size_t i = 0; i < inference->scan->width; i++) {
-        const Evidence *evidence = &inference->evidence[i];
+        const char *word = evidence_stray_word(&inference->evidence, i);
         const char *name = inference->columns[i].name;
-        if (evidence->words == 0 || evidence->words > FEW_WORDS || evidence->numbers < 4 * evidence->words ||
-            given_type(inference->overrides, name, i))
+        if (!word || given_type(inference->overrides, name, i))
             continue;
         char shown[VALUES_SHOWN_BYTES];
         runtime_notice(
             inference->runtime, NOTICE_WARNING,
             "%s: column %s is read as text because of '%s'; read_csv's options null, skip and types can change that",
-            inference->scan->name, name, values_show(text_of(evidence->first_word), shown));
+            inference->scan->name, name, values_show(text_of(word), shown));
     }
 }
 
@@ -522,24 +239,18 @@ static bool infer(Inference *inference, Error *error) {
         return false;
     if (inference->records->block.rows == 0)
         return true;
-    inference->allowed = allowed_candidates(inference);
+
     if (!read_layout(inference, error))
         return false;
     for (size_t i = 0; i < scan->width; i++) {
-        const Type *type = given_type(inference->overrides, inference->columns[i].name, i);
+        const Type *type = given_type(inference->overrides, scan->columns[i].name, i);
         if (type && type_layout(type) == LAYOUT_TEXT)
-            inference->evidence[i] = (Evidence){.words = FEW_WORDS + 1};
+            evidence_ignore(&inference->evidence, i);
     }
-    if (!weigh_files(inference, error))
+    if (!weigh_files(inference, error) || !evidence_settle(&inference->evidence, scan, error))
         return false;
     for (size_t i = 0; i < scan->width; i++)
-        if (inference->quotes_mark_text && !inference->evidence[i].has_unquoted_value)
-            inference->evidence[i].possible = 0;
-    if (!settle_conventions(inference, error))
-        return false;
-    for (size_t i = 0; i < scan->width; i++)
-        if (inference->evidence[i].possible)
-            inference->columns[i].type = type_of(CANDIDATES[__builtin_ctz(inference->evidence[i].possible)].type);
+        inference->columns[i].type = type_of(evidence_type(&inference->evidence, i));
     warn_of_stray_words(inference);
     return true;
 }

@@ -84,14 +84,16 @@ TEMPLATE void scan_with(Index *index, const TextFormat *format, uint32_t limit, 
         seen = either(seen, either(load(chunk), load(chunk + 32)));
         Marks marks = {find(chunk, separator), find(chunk, '\n'), 0, has_escape ? find(chunk, escape) : 0};
         /* From the first quote on there is a carry, so every chunk takes this branch. */
-        if (quotes_seen || has_either(chunk, '\r', has_quote ? quote : '\r')) {
+        if (quotes_seen || has_either(chunk, '\r', (char)(has_quote ? quote : '\r'))) {
             uint64_t returns = find(chunk, '\r');
-            if (returns_seen |= returns)
+            returns_seen |= returns;
+            if (returns_seen)
                 marks.line_ends |= returns & ~find(chunk + 1, '\n');
             uint64_t quotes = has_quote ? find(chunk, quote) : 0;
             if (UNLIKELY(!quotes_seen && quotes))
                 carry.edge = out[-1] + 1 == at;
-            if (quotes_seen |= quotes)
+            quotes_seen |= quotes;
+            if (quotes_seen)
                 apply_quotes(&marks, &carry, quotes, returns);
             if (UNLIKELY(marks.doubled_quotes))
                 mark_odd_rows(index, rows, marks.line_ends, marks.doubled_quotes);

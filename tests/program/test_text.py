@@ -41,7 +41,9 @@ class TextTest(ProgramTest):
         for encoding, word in (("UTF-16", "λέξη"), ("Shift_JIS", "表"), ("ISO-8859-1", "café")):
             self.write("log", (f"1,{word}\n" * 20000).encode(encoding))
             query = "SELECT s, count(*) FROM t GROUP BY s"
-            self.assertEqual(self.sql(table("log", f"'serialization.encoding'='{encoding}'") + query), f"{word}\t20000\n")
+            self.assertEqual(
+                self.sql(table("log", f"'serialization.encoding'='{encoding}'") + query), f"{word}\t20000\n"
+            )
             self.assertRegex(self.error(table("log") + query), "(?s)not UTF-8.*serialization.encoding")
         self.write("log", b"1,a\n2,\x81\n")
         self.assertIn("log:2: the text is not valid GBK", self.error("SELECT * FROM read_csv('log', encoding = 'GBK')"))
@@ -84,7 +86,9 @@ class TextTest(ProgramTest):
         for columns in ("a, b, c", "a", "b", "c"):
             selected = query.replace("*", columns)
             self.skep("--format", "csv", "--output", "out.csv", "-e", selected)
-            self.assertEqual(self.sql("FROM 'out.csv' SELECT *", "--format", "json"), self.sql(selected, "--format", "json"))
+            self.assertEqual(
+                self.sql("FROM 'out.csv' SELECT *", "--format", "json"), self.sql(selected, "--format", "json")
+            )
 
 
 if __name__ == "__main__":

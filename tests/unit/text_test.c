@@ -87,7 +87,8 @@ static void note_rows(GString *out, const Vector *vectors, size_t width, size_t 
 
 static bool read_slice(Bench *bench, Slice slice, GString *out, Error *error) {
     Source *source = text_source_open_slice(bench->runtime, &bench->scan, slice, bench->kernels, error);
-    CU_ASSERT_FATAL(source != NULL);
+    if (!source)
+        return false;
     size_t rows;
     bool ok;
     while ((ok = source->next(source, &rows, error)) && rows > 0) {

@@ -102,3 +102,11 @@ SELECT count(units) FROM '${dir}/stray.txt';
 --~ column units is read as text because of 'n/a'
 SELECT count(units) FROM read_csv('${dir}/stray.txt', `null` = 'n/a');
 --> 4
+
+--file ids.csv
+--| a94a8fe5cc,ann
+--| b19ba61c4c,bob
+--| c0873d391e,cy
+--| d987982fbb,di
+SELECT count(_c0) FROM '${dir}/ids.csv';
+--> 4

@@ -78,7 +78,7 @@ SELECT s FROM no_quotes WHERE n > 6;
 --> "closed"
 
 --file stray.csv
---| "123,"x
+--| "123,x"y
 CREATE EXTERNAL TABLE stray (n INT, s STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${dir}/stray.csv';
 SELECT n FROM stray;
 --! '"123' in column n
