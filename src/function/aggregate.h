@@ -23,15 +23,14 @@
                                UNUSED Error *error)
 
 /* Hides the cache miss of a later row's state. */
-static inline void aggregate_prefetch(const void *states, size_t size, const uint32_t *groups, size_t row,
-                                      size_t rows) {
+TEMPLATE void aggregate_prefetch(const void *states, size_t size, const uint32_t *groups, size_t row, size_t rows) {
     enum { AHEAD = 24 };
     if (row + AHEAD < rows)
         __builtin_prefetch((const char *)states + groups[row + AHEAD] * size, 1);
 }
 
 /* The state of `row`, for a loop that passes over `rows` rows in order. */
-static inline void *aggregate_state(void *states, size_t size, const uint32_t *groups, size_t row, size_t rows) {
+TEMPLATE void *aggregate_state(void *states, size_t size, const uint32_t *groups, size_t row, size_t rows) {
     if (!groups)
         return states;
     aggregate_prefetch(states, size, groups, row, rows);
@@ -105,7 +104,7 @@ static inline bool gathered_append(Gathered *gathered, const void *bytes, size_t
 }
 
 /* aggregate_state() for a state that starts with a Gathered. It also fetches the place where a later row will go. */
-static inline void *gathered_state(void *states, size_t size, const uint32_t *groups, size_t row, size_t rows) {
+TEMPLATE void *gathered_state(void *states, size_t size, const uint32_t *groups, size_t row, size_t rows) {
     enum { AHEAD = 12 };
     if (groups && row + AHEAD < rows) {
         const Gathered *later = (const Gathered *)((char *)states + groups[row + AHEAD] * size);

@@ -80,7 +80,7 @@ TEMPLATE const char *skip_value(const char *at, const char *end, size_t depth) {
                         : skip_word(at, end, "null");
 }
 
-bool json_enter(JsonWalk *walk, Text json, char open) {
+TEMPLATE bool enter(JsonWalk *walk, Text json, char open) {
     const char *end = json.data + json.length;
     const char *at = skip_space(json.data, end);
     if (at == end || *at != open)
@@ -118,11 +118,15 @@ TEMPLATE bool step(JsonWalk *walk, size_t depth) {
 
 static const char *skip_collection(const char *at, const char *end, size_t depth) {
     JsonWalk walk;
-    if (depth > JSON_MAX_DEPTH || !json_enter(&walk, (Text){at, (size_t)(end - at)}, *at))
+    if (depth > JSON_MAX_DEPTH || !enter(&walk, (Text){at, (size_t)(end - at)}, *at))
         return NULL;
     while (step(&walk, depth))
         continue;
     return walk.is_malformed ? NULL : walk.at;
+}
+
+bool json_enter(JsonWalk *walk, Text json, char open) {
+    return enter(walk, json, open);
 }
 
 bool json_next(JsonWalk *walk) {
@@ -187,7 +191,7 @@ bool json_key_equals(const JsonWalk *walk, Text name) {
 Text json_member(Text object, Text name) {
     Text found = {0};
     JsonWalk walk;
-    if (!json_enter(&walk, object, '{'))
+    if (!enter(&walk, object, '{'))
         return found;
     while (step(&walk, 1))
         if (key_equals(&walk, name))
@@ -240,18 +244,18 @@ static void write_compact(Writer *writer, Text json) {
 }
 
 bool json_to_string(Text json, Value *value, Arena *arena, Error *error) {
-    *value = (Value){.text = json, .is_null = json.data[0] == 'n'};
-    Writer writer = writer_start(arena, error);
-    if (json.data[0] != '"') {
-        if (skip_digits(json.data, json.data + json.length) == json.data + json.length)
-            return true;
-        write_compact(&writer, json);
-        return writer_finish(&writer, &value->text);
-    }
-    Text rest = value->text = text_between(json, 1, json.length - 1);
-    if (text_find(rest, 0, text_of("\\")) == NOT_FOUND)
+    const char *end = json.data + json.length;
+    bool is_string = json.data[0] == '"';
+    Text rest = text_between(json, is_string, json.length - is_string);
+    value->is_null = json.data[0] == 'n';
+    value->text.data = rest.data;
+    value->text.length = rest.length;
+    if (is_string ? find_quote_or_escape(rest.data, end) == end - 1 : skip_digits(json.data, end) == end)
         return true;
-    while (rest.length > 0)
+    Writer writer = writer_start(arena, error);
+    if (!is_string)
+        write_compact(&writer, json);
+    while (is_string && rest.length > 0)
         writer_character(&writer, take_character(&rest));
     return writer_finish(&writer, &value->text);
 }

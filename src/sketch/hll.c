@@ -2,7 +2,10 @@
 
 #include <glib.h>
 
-enum { VERSION = 1, FORM_EXACT = 0, FORM_DENSE = 1, REGISTER_BITS = 6, MOST_SLOT_BITS = 11, CACHED_BYTES = 1 << 20 };
+enum { VERSION = 1, FORM_EXACT = 0, FORM_DENSE = 1, REGISTER_BITS = 6, CACHED_BYTES = 1 << 20 };
+
+/* The table is buckets of one cache line, each filled from its start. */
+enum { BUCKET_BITS = 3, BUCKET_SLOTS = 1 << BUCKET_BITS, BUCKET_BYTES = 64, MOST_HASHES = HLL_EXACT_COUNT + 1 };
 
 typedef struct Header {
     char magic[2];
@@ -29,8 +32,7 @@ static unsigned greatest_rank(unsigned precision) {
 static inline void observe(uint8_t *registers, unsigned precision, uint64_t hash) {
     uint8_t rank = (uint8_t)(__builtin_ctzll(hash | (uint64_t)1 << (64 - precision)) + 1);
     uint8_t *target = &registers[hash >> (64 - precision)];
-    if (UNLIKELY(rank > *target))
-        *target = rank;
+    *target = MAX(*target, rank);
 }
 
 /* Observes, at any precision up to `from`, a hash that would have set register `index` to `rank` at that one. */
@@ -40,72 +42,99 @@ static inline void observe_register(Hll *sketch, unsigned from, size_t index, un
                 (uint64_t)index << (64 - from) | (uint64_t)(rank < greatest_rank(from)) << (rank - 1));
 }
 
-/* Slots are picked by the top bits, so the table is nearly in ascending order. */
-static inline uint64_t *find_slot(const Hll *sketch, uint64_t hash) {
-    size_t at = hash >> (64 - sketch->slot_bits);
-    while (sketch->slots[at] != hash && sketch->slots[at] != 0)
-        at = (at + 1) & (((size_t)1 << sketch->slot_bits) - 1);
-    return &sketch->slots[at];
+/* Buckets are picked by the top bits, so the table is nearly in ascending order. */
+static inline size_t home_of(const Hll *sketch, uint64_t hash) {
+    return hash >> (64 - sketch->slot_bits) & ~(size_t)(BUCKET_SLOTS - 1);
 }
 
-/* Tables are at most three quarters full. They grow fourfold, because the heap takes nothing back. */
-static bool reserve_slots(Hll *sketch, size_t count, Arena *heap, Error *error) {
-    if (4 * count <= 3 * slot_count(sketch))
-        return true;
-    Hll old = *sketch;
-    unsigned bits = 1;
-    while (4 * count > (size_t)3 << bits)
-        bits += 2;
-    uint64_t *slots = arena_allocate_zeroed(heap, sizeof *slots << bits, error);
-    if (!slots)
+/* A whole bucket is compared at once, as a hash's place in it cannot be predicted. */
+TEMPLATE void insert(Hll *sketch, uint64_t hash) {
+    enum { FOUND = 2 * BUCKET_SLOTS };
+    for (size_t at = home_of(sketch, hash);; at = (at + BUCKET_SLOTS) & (slot_count(sketch) - 1)) {
+        uint64_t *bucket = sketch->slots + at;
+        uint64_t tally = 0; /* of the slots in use, plus FOUND */
+#pragma GCC unroll 1
+        for (size_t i = 0; i < BUCKET_SLOTS; i++)
+            tally += (uint64_t)(bucket[i] != 0) + (bucket[i] == hash ? FOUND : 0);
+        if (tally >= FOUND)
+            return;
+        if (LIKELY(tally < BUCKET_SLOTS)) {
+            bucket[tally] = hash;
+            sketch->count++;
+            return;
+        }
+    }
+}
+
+static size_t list_hashes(const Hll *sketch, uint64_t hashes[MOST_HASHES + 1]) {
+    size_t count = 0;
+    for (size_t at = 0; at < slot_count(sketch); at++) {
+        hashes[count] = sketch->slots[at];
+        count += sketch->slots[at] != 0;
+    }
+    return count;
+}
+
+static inline bool is_crowded(size_t count, unsigned slot_bits) {
+    return 4 * count > (size_t)3 << slot_bits;
+}
+
+/* Beyond the smallest sizes a table grows fourfold, because the heap takes nothing back. */
+VECTORIZED static bool grow_table(Hll *sketch, size_t count, Arena *heap, Error *error) {
+    unsigned bits = BUCKET_BITS;
+    while (is_crowded(count, bits))
+        bits += bits < 5 ? 1 : 2;
+    size_t size = sizeof(uint64_t) << bits;
+    char *room = arena_reserve(heap, size + BUCKET_BYTES, error);
+    if (!room)
         return false;
-    sketch->slots = slots;
-    sketch->slot_bits = (uint8_t)bits;
-    for (size_t at = 0; at < slot_count(&old); at++)
-        if (old.slots[at] != 0)
-            *find_slot(sketch, old.slots[at]) = old.slots[at];
+    size_t padding = -(uintptr_t)room % BUCKET_BYTES;
+    arena_commit(heap, padding + size);
+    uint64_t hashes[MOST_HASHES + 1];
+    size_t old_count = list_hashes(sketch, hashes);
+    *sketch =
+        (Hll){.slots = memset(room + padding, 0, size), .slot_bits = (uint8_t)bits, .precision = sketch->precision};
+    for (size_t i = 0; i < old_count; i++)
+        insert(sketch, hashes[i]);
     return true;
 }
 
 /* The registers take the table's place if they fit there. */
 static bool make_dense(Hll *sketch, Arena *heap, Error *error) {
-    uint64_t hashes[1 << MOST_SLOT_BITS];
-    size_t count = slot_count(sketch);
+    uint64_t hashes[MOST_HASHES + 1];
+    size_t count = list_hashes(sketch, hashes);
     size_t size = (size_t)1 << sketch->precision;
-    if (count > 0)
-        memcpy(hashes, sketch->slots, count * sizeof *hashes);
-    uint8_t *registers =
-        count > 0 && size <= count * sizeof *hashes ? sketch->registers : arena_allocate(heap, size, error);
+    bool fits = sketch->slots && size <= slot_count(sketch) * sizeof *hashes;
+    uint8_t *registers = fits ? sketch->registers : arena_allocate(heap, size, error);
     if (!registers)
         return false;
     sketch->registers = memset(registers, 0, size);
     sketch->is_dense = true;
-    for (size_t at = 0; at < count; at++)
-        if (hashes[at] != 0)
-            observe(registers, sketch->precision, hashes[at]);
+    for (size_t i = 0; i < count; i++)
+        observe(registers, sketch->precision, hashes[i]);
     return true;
 }
 
-static bool add_new(Hll *sketch, unsigned precision, uint64_t hash, Arena *heap, Error *error) {
-    if (sketch->precision == 0)
-        sketch->precision = (uint8_t)precision;
-    if (!reserve_slots(sketch, sketch->count + 1, heap, error))
-        return false;
-    *find_slot(sketch, hash) = hash;
-    return ++sketch->count <= HLL_EXACT_COUNT || make_dense(sketch, heap, error);
-}
-
-static inline bool add(Hll *sketch, unsigned precision, uint64_t hash, Arena *heap, Error *error) {
+TEMPLATE bool add(Hll *sketch, unsigned precision, uint64_t hash, Arena *heap, Error *error) {
     hash += hash == 0;
     if (LIKELY(sketch->is_dense)) {
         observe(sketch->registers, sketch->precision, hash);
         return true;
     }
-    return (sketch->slots && *find_slot(sketch, hash) != 0) || add_new(sketch, precision, hash, heap, error);
+    if (UNLIKELY(!sketch->slots)) {
+        sketch->precision = sketch->precision ? sketch->precision : (uint8_t)precision;
+        if (!grow_table(sketch, 1, heap, error))
+            return false;
+    }
+    insert(sketch, hash);
+    if (UNLIKELY(sketch->count > HLL_EXACT_COUNT))
+        return make_dense(sketch, heap, error);
+    return !is_crowded(sketch->count, sketch->slot_bits) || grow_table(sketch, sketch->count, heap, error);
 }
 
-/* Two misses lie between a row and its register or slot, so the sketch is fetched from further ahead. */
-static inline void prefetch(const Hll *sketches, const uint32_t *groups, const uint64_t *hashes, size_t left) {
+/* Two misses lie between a row and its register or slot, so the sketch is fetched from further ahead.
+ * Unless this is inlined early, GCC takes it for a function with no effect and drops the call. */
+TEMPLATE void prefetch(const Hll *sketches, const uint32_t *groups, const uint64_t *hashes, size_t left) {
     enum { AHEAD = 12 };
     if (left <= 2 * AHEAD)
         return;
@@ -185,13 +214,11 @@ int64_t hll_estimate(const Hll *sketch) {
 }
 
 static void save_hashes(const Hll *sketch, char *out) {
-    uint64_t sorted[HLL_EXACT_COUNT];
-    size_t count = 0;
-    for (size_t at = 0; at < slot_count(sketch); at++) {
-        uint64_t hash = sketch->slots[at];
-        if (hash == 0)
-            continue;
-        size_t place = count++;
+    uint64_t sorted[MOST_HASHES + 1];
+    size_t count = list_hashes(sketch, sorted);
+    for (size_t i = 1; i < count; i++) {
+        uint64_t hash = sorted[i];
+        size_t place = i;
         for (; place > 0 && sorted[place - 1] > hash; place--)
             sorted[place] = sorted[place - 1];
         sorted[place] = hash;
@@ -248,12 +275,12 @@ static bool refuse(Error *error) {
            error_hint(error, "Make sketches with hll_sketch_agg(), and keep them in a BINARY column.");
 }
 
-static bool merge_hashes(Hll *sketch, Text body, Arena *heap, Error *error) {
+VECTORIZED static bool merge_hashes(Hll *sketch, Text body, Arena *heap, Error *error) {
     size_t count = body.length / sizeof(uint64_t);
     if (body.length % sizeof(uint64_t) != 0 || count > HLL_EXACT_COUNT)
         return refuse(error);
     /* In a table too small for them, ascending hashes would all crowd its first slots. */
-    if (!sketch->is_dense && !reserve_slots(sketch, count, heap, error))
+    if (!sketch->is_dense && is_crowded(count, sketch->slot_bits) && !grow_table(sketch, count, heap, error))
         return false;
     for (size_t at = 0; at < body.length; at += sizeof(uint64_t))
         if (!add(sketch, sketch->precision, GUINT64_FROM_LE(load_64(body.data + at)), heap, error))

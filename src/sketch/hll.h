@@ -1,6 +1,6 @@
 /* HyperLogLog: counts distinct 64-bit hashes in bounded memory. Local throughout.
  *
- * Up to HLL_EXACT_COUNT hashes are kept whole in a table that starts at 16 bytes, and their count is exact. After that
+ * Up to HLL_EXACT_COUNT hashes are kept whole in a table that starts at 64 bytes, and their count is exact. After that
  * the sketch is 2^precision one-byte registers, read by Ertl's improved estimator ("New cardinality estimation
  * algorithms for HyperLogLog sketches", 2017), whose standard error is at most about 1.04 / sqrt(2^precision) at every
  * count: 0.81% in 16 KiB by default. A sketch depends only on the set of hashes and the least precision that went into

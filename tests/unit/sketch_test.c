@@ -42,7 +42,7 @@ static void small_counts_are_exact_and_small(void) {
     for (int64_t count = 1; count <= HLL_EXACT_COUNT; count++) {
         add_range(&sketch, HLL_DEFAULT_PRECISION, count / 2, count, &heap);
         CU_ASSERT_EQUAL(hll_estimate(&sketch), count);
-        CU_ASSERT(sizeof(uint64_t) << sketch.slot_bits <= MIN(48 * (size_t)count, 16384));
+        CU_ASSERT(sizeof(uint64_t) << sketch.slot_bits <= MIN(64 * (size_t)count, 16384));
     }
     const void *table = sketch.slots;
     add_range(&sketch, HLL_DEFAULT_PRECISION, 0, 100000, &heap);
