@@ -1,11 +1,12 @@
 #include "store/disk.h"
 
+#include <aio.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <unistd.h>
 
-enum { FOLDER_ATTEMPTS = 20 };
+enum { FOLDER_ATTEMPTS = 20, FEW_SYNCS = 16, SYNCS_AT_ONCE = 64 };
 
 bool disk_failed(Error *error, const char *action, const char *path) {
     int cause = errno;
@@ -60,12 +61,54 @@ bool disk_write_with_folders(const char *path, const void *bytes, size_t size, E
     return fill(descriptor, path, bytes, size, false, error);
 }
 
+/* EINVAL comes from file systems that have nothing to do for a folder. */
+static bool is_synced(int cause) {
+    return cause == 0 || cause == EINVAL;
+}
+
 bool disk_sync(const char *path, Error *error) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    /* EINVAL comes from file systems that have nothing to do for a folder. */
-    bool ok = (descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL)) || disk_failed(error, "sync", path);
+    bool ok = (descriptor >= 0 && (fsync(descriptor) == 0 || is_synced(errno))) || disk_failed(error, "sync", path);
     if (descriptor >= 0)
         close(descriptor);
+    return ok;
+}
+
+static bool start_sync(struct aiocb *request, const char *path) {
+    *request = (struct aiocb){.aio_fildes = open(path, O_RDONLY | O_CLOEXEC), .aio_sigevent.sigev_notify = SIGEV_NONE};
+    if (request->aio_fildes >= 0 && aio_fsync(O_SYNC, request) == 0)
+        return true;
+    if (request->aio_fildes >= 0)
+        close(request->aio_fildes);
+    return false;
+}
+
+/* Gives 0 or an errno. */
+static int await_sync(struct aiocb *request) {
+    int cause;
+    while ((cause = aio_error(request)) == EINPROGRESS)
+        aio_suspend(&(const struct aiocb *){request}, 1, NULL);
+    aio_return(request);
+    close(request->aio_fildes);
+    return cause;
+}
+
+/* A sync is nearly all waiting, and the kernel merges the flushes of those that wait together. */
+bool disk_sync_all(const char *const *paths, size_t count, Error *error) {
+    bool ok = true;
+    for (size_t done = 0; ok && done < count;) {
+        struct aiocb requests[SYNCS_AT_ONCE];
+        size_t started = 0;
+        while (count > FEW_SYNCS && started < MIN(count - done, SYNCS_AT_ONCE) &&
+               start_sync(&requests[started], paths[done + started]))
+            started++;
+        if (started == 0)
+            ok = disk_sync(paths[done++], error);
+        for (size_t i = 0; i < started; i++, done++) {
+            errno = await_sync(&requests[i]);
+            ok = ok && (is_synced(errno) || disk_failed(error, "sync", paths[done]));
+        }
+    }
     return ok;
 }
 
@@ -83,8 +126,8 @@ bool disk_read(int descriptor, const char *path, uint64_t offset, void *bytes, s
 
 bool disk_remove(const char *root, const char *path) {
     g_autofree char *whole = g_strconcat(root, "/", path, NULL);
-    if (unlink(whole) != 0 && errno != ENOENT)
-        return false;
+    if (unlink(whole) != 0)
+        return errno == ENOENT;
     for (char *slash; (slash = strrchr(whole + strlen(root) + 1, '/'));) {
         *slash = '\0';
         if (rmdir(whole) != 0 && errno != ENOENT)

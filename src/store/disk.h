@@ -14,6 +14,7 @@ bool disk_write_with_folders(const char *path, const void *bytes, size_t size, E
 
 /* Waits until a file's bytes, or a folder's names, are on disk. */
 bool disk_sync(const char *path, Error *error);
+bool disk_sync_all(const char *const *paths, size_t count, Error *error);
 
 /* Reads exactly `size` bytes. `path` is for the message. */
 bool disk_read(int descriptor, const char *path, uint64_t offset, void *bytes, size_t size, Error *error);

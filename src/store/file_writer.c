@@ -26,8 +26,8 @@ struct FileWriter {
     Range *ranges;
     uint64_t rows;
     uint64_t bytes;
-    GPtrArray *unsynced; /* paths under the warehouse */
-    GHashTable *unsynced_folders;
+    GPtrArray *unsynced; /* the whole paths of files and folders */
+    GHashTable *noted;   /* the same, as a set of paths under the warehouse */
 };
 
 struct Draft {
@@ -58,7 +58,7 @@ FileWriter *file_writer_create(Transaction *transaction, const Table *table, Err
                            .is_deflated = is_deflated,
                            .image.compression.memory = runtime->memory,
                            .unsynced = g_ptr_array_new(),
-                           .unsynced_folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                           .noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     writer->ranges = pool_array(pool, Range, writer->width);
     for (size_t i = 0; i < writer->width; i++)
         writer->ranges[i] = RANGE_EMPTY;
@@ -70,7 +70,7 @@ void file_writer_destroy(FileWriter *writer) {
         return;
     file_image_release(&writer->image);
     g_ptr_array_unref(writer->unsynced);
-    g_hash_table_unref(writer->unsynced_folders);
+    g_hash_table_unref(writer->noted);
     pool_destroy(writer->pool);
 }
 
@@ -159,20 +159,25 @@ static const char *new_path(FileWriter *writer, const char *partition) {
     return pool_adopt(writer->pool, path, g_free);
 }
 
-/* The folders above one that has a committed file are on disk already. */
-static void note_unsynced(FileWriter *writer, const char *partition_name, const char *path) {
+static void note_unsynced(FileWriter *writer, const char *path) {
+    if (g_hash_table_add(writer->noted, g_strdup(path)))
+        g_ptr_array_add(writer->unsynced, (char *)pool_printf(writer->pool, "%s/%s", writer->catalog->folder, path));
+}
+
+/* A new file's name must reach the disk too, and so on up, until a folder that has a committed file. */
+static void note_new_file(FileWriter *writer, const char *partition_name, const char *path) {
     const Partition *partition = table_partition(writer->table, partition_name);
-    char *folder = g_path_get_dirname(path);
     g_autofree char *known = partition && partition->file_count > 0
                                  ? g_path_get_dirname(partition->files[partition->file_count - 1]->path)
                                  : NULL;
-    g_ptr_array_add(writer->unsynced, (char *)path);
-    while (folder) {
-        bool is_last = strcmp(folder, ".") == 0 || g_strcmp0(folder, known) == 0;
-        char *parent = is_last ? NULL : g_path_get_dirname(folder);
-        g_hash_table_add(writer->unsynced_folders, folder);
-        folder = parent;
+    g_autofree char *level = g_strdup(path);
+    for (char *end = level + strlen(level); end; end = strrchr(level, '/')) {
+        *end = '\0';
+        note_unsynced(writer, level);
+        if (g_strcmp0(level, known) == 0)
+            return;
     }
+    note_unsynced(writer, ".");
 }
 
 static bool store_image(FileWriter *writer, const Draft *draft, const char *path, const char *whole, Error *error) {
@@ -183,7 +188,7 @@ static bool store_image(FileWriter *writer, const Draft *draft, const char *path
     } else {
         if (!disk_write_with_folders(whole, image->bytes, image->size, error))
             return false;
-        note_unsynced(writer, draft->partition, path);
+        note_new_file(writer, draft->partition, path);
     }
     transaction_own_file(writer->transaction, path);
     /* If the lease stands now, whoever revokes it will find the file. If not, this rank removes it. */
@@ -229,22 +234,6 @@ bool draft_write(Draft *draft, const char *before, GString *records, Error *erro
     return true;
 }
 
-static bool sync_path(const FileWriter *writer, const char *path, Error *error) {
-    g_autofree char *whole = g_strconcat(writer->catalog->folder, "/", path, NULL);
-    return disk_sync(whole, error);
-}
-
-static bool sync_all(const FileWriter *writer, Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < writer->unsynced->len; i++)
-        ok = sync_path(writer, writer->unsynced->pdata[i], error);
-    GHashTableIter folders;
-    g_hash_table_iter_init(&folders, writer->unsynced_folders);
-    for (void *folder; ok && g_hash_table_iter_next(&folders, &folder, NULL);)
-        ok = sync_path(writer, folder, error);
-    return ok;
-}
-
 /* With the minimums complemented, one reduction serves both ends of the ranges. */
 static void complement_minimums(FileWriter *writer) {
     for (size_t i = 0; i < writer->width; i++)
@@ -254,7 +243,8 @@ static void complement_minimums(FileWriter *writer) {
 bool file_writer_finish(FileWriter *writer, const GString *records, bool overwrites, uint64_t *rows, Error *error) {
     Comm *comm = writer->catalog->runtime->comm;
     file_image_release(&writer->image);
-    if (!comm_agree(comm, sync_all(writer, error), error))
+    if (!comm_agree(comm, disk_sync_all((const char *const *)writer->unsynced->pdata, writer->unsynced->len, error),
+                    error))
         return false;
     *rows = comm_sum(comm, writer->rows);
     complement_minimums(writer);
