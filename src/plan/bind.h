@@ -11,6 +11,7 @@ typedef struct Binder {
     Resolver *resolver;    /* NULL where there can be no subquery */
     GHashTable *tables;    /* from `database.name` to NamedTable */
     GHashTable *expanded;  /* the queries of the views and WITH clauses that were used so far */
+    GHashTable *shared;    /* from a With or a NamedTable that is computed once to the Rows of its first use */
     size_t depth;          /* of the recursion */
     bool is_repeating;     /* within a second or later use of one of those queries */
     size_t repeated_parts; /* what was bound there */
@@ -39,7 +40,7 @@ struct With {
 /* A bound query. */
 typedef struct Rows {
     const Node *node;
-    ColumnList columns; /* may repeat */
+    ColumnList columns;
     const char **names;
     const Scope *source; /* of a SELECT: its FROM clause's */
 } Rows;

@@ -81,9 +81,40 @@ static bool counts_every_row(const AstExpression *syntax, Terms arguments) {
     return !syntax->is_distinct && strcmp(syntax->name, "count") == 0;
 }
 
+/* As in Hive, an expression that repeats an output or a grouping key stands for it. */
+static const Expression *find_repeated(const Clause *clause, const AstExpression *syntax) {
+    if (syntax->kind == AST_LITERAL || (syntax->kind == AST_COLUMN && syntax->path.count == 1))
+        return NULL;
+    const Expression *output =
+        clause->aliases == ALIASES_FIRST ? syntax_index_find(&clause->select->written_outputs, syntax) : NULL;
+    if (output || !clause->is_grouped)
+        return output;
+    const Expression *key = syntax_index_find(&clause->select->written_keys, syntax);
+    return key ? bind_key_of_term(clause, key) : NULL;
+}
+
+/* `a || b || c` is one call, yet `a || b` may be a key. Adds such a start to `terms`, and returns the other arguments.
+ */
+static AstExpressions take_repeated_start(const Clause *clause, const AstExpression *syntax, Terms *terms) {
+    enum { LONGEST_START = 32 };
+    AstExpressions all = syntax->arguments;
+    if (all.count < 3 || !g_strv_contains((const char *const[]){"concat", "and", "or", NULL}, syntax->name))
+        return all;
+    AstExpression start = *syntax;
+    for (size_t count = MIN(all.count - 1, LONGEST_START); count >= 2; count--) {
+        start.arguments.count = count;
+        const Expression *term = find_repeated(clause, &start);
+        if (term) {
+            terms_add(clause->binder->planner, terms, term);
+            return (AstExpressions){all.count - count, all.items + count};
+        }
+    }
+    return all;
+}
+
 const Expression *bind_call(const Clause *clause, const AstExpression *syntax) {
     Terms arguments = {0};
-    if (!bind_expressions(clause, syntax->arguments, &arguments))
+    if (!bind_expressions(clause, take_repeated_start(clause, syntax, &arguments), &arguments))
         return NULL;
     if (arguments.count == 3 && strcmp(syntax->name, "between") == 0)
         return expand_between(clause->binder, arguments, syntax->position);
@@ -169,18 +200,6 @@ static const Expression *bind_cast(const Clause *clause, const AstExpression *sy
     if (!value)
         bind_place_error(clause->binder, syntax->position);
     return value;
-}
-
-/* As in Hive, an expression that repeats an output or a grouping key stands for it. */
-static const Expression *find_repeated(const Clause *clause, const AstExpression *syntax) {
-    if (syntax->kind == AST_LITERAL || (syntax->kind == AST_COLUMN && syntax->path.count == 1))
-        return NULL;
-    const Expression *output =
-        clause->aliases == ALIASES_FIRST ? syntax_index_find(&clause->select->written_outputs, syntax) : NULL;
-    if (output || !clause->is_grouped)
-        return output;
-    const Expression *key = syntax_index_find(&clause->select->written_keys, syntax);
-    return key ? bind_key_of_term(clause, key) : NULL;
 }
 
 static const Expression *bind_by_kind(const Clause *clause, const AstExpression *syntax) {

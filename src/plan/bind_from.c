@@ -118,21 +118,17 @@ static bool join_using(Binder *binder, JoinKind kind, AstNames names, From *from
 /* In an outer join's ON, a subquery is joined to the one side that it refers to. */
 static bool provide_subqueries(Binder *binder, const AstFrom *syntax, Terms conditions, const Node *sides[2]) {
     Planner *planner = binder->planner;
-    ColumnList mentions = columns_list(planner->pool, terms_mentions(planner, conditions));
-    for (size_t i = 0; i < mentions.count; i++) {
-        size_t column = mentions.ids[i];
-        if (!planner->columns[column].subquery || columns_contain(sides[0]->provides, column) ||
-            columns_contain(sides[1]->provides, column))
-            continue;
-        ColumnSet provided = columns_union(planner->pool, sides[0]->provides, sides[1]->provides);
-        ColumnSet needs = subquery_needs(planner, term_column(planner, column), provided);
+    ColumnList results = subquery_results(planner, conditions);
+    for (size_t i = 0; i < results.count; i++) {
+        Terms result = terms_of_columns(planner, (ColumnList){1, &results.ids[i]});
+        ColumnSet needs = subquery_needs(planner, result);
         size_t side = !columns_overlap(needs, sides[0]->provides);
         if (columns_overlap(needs, sides[!side]->provides)) {
             bind_error(binder, syntax->condition->position,
                        "a subquery in the ON of an outer, semi or anti join can refer to only one of its sides");
             return bind_hint(binder, "Join the subquery's table to one side first.");
         }
-        sides[side] = subquery_provide(planner, sides[side], TERMS(term_column(planner, column)));
+        sides[side] = subquery_provide(planner, sides[side], result);
     }
     return true;
 }

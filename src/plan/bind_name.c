@@ -98,17 +98,18 @@ const Expression *bind_source_column(const Clause *clause, size_t column, size_t
     return bind_fields(clause, column, (AstNames){0}, position);
 }
 
+/* The nearest of the clause and those around it that has a table named as the path begins, or NULL. */
+static const Clause *find_table_owner(const Clause *clause, AstNames path) {
+    for (; clause && path.count > 1; clause = clause->context.outer)
+        if (scope_has_table(clause->scope, (AstNames){1, path.items}))
+            return clause;
+    return NULL;
+}
+
 static void report_unknown(const Clause *clause, const AstExpression *syntax) {
     Binder *binder = clause->binder;
-    const Scope *scope = clause->scope;
-    /* `o.typo` in a subquery is best explained by the query that has `o`. */
-    for (const Clause *outer = clause; outer && syntax->path.count > 1; outer = outer->context.outer)
-        for (size_t i = 0; i < outer->scope->count; i++)
-            if (scope_star_takes(&outer->scope->entries[i], (AstNames){1, syntax->path.items})) {
-                scope_report_unknown(outer->scope, syntax->path, binder->planner->error);
-                return;
-            }
-    scope_report_unknown(scope, syntax->path, binder->planner->error);
+    const Clause *owner = find_table_owner(clause, syntax->path);
+    scope_report_unknown((owner ? owner : clause)->scope, syntax->path, binder->planner->error);
     if (!clause->select || syntax->path.count > 1)
         return;
     const char *name = syntax->path.items[0].name;
@@ -134,6 +135,11 @@ const Expression *bind_name(const Clause *clause, const AstExpression *syntax) {
     AstNames path = syntax->path;
     for (const Clause *owner = clause; owner; owner = owner->context.outer) {
         ScopeMatch match = scope_find(owner->scope, path);
+        /* `t.c` is no field of a plain column that happens to be named like the table. */
+        if (match.entry && match.used == 1 &&
+            !type_is_nested(term_column(clause->binder->planner, match.entry->column)->type) &&
+            find_table_owner(clause, path))
+            continue;
         if (match.rival) {
             scope_report_ambiguous(match, syntax->position, clause->binder->planner->error);
             return NULL;

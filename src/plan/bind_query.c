@@ -1,7 +1,7 @@
 /* What all kinds of query share: WITH, LIMIT, and the limits on their size. */
 #include "plan/bind.h"
 
-/* A view or WITH query is bound anew at each use, so the parser's limits do not bound the whole. */
+/* A view or WITH query may be bound anew at each use, so the parser's limits do not bound the whole. */
 enum { BIND_MAX_DEPTH = 3000, BIND_MAX_REPEATED_PARTS = 1000000, PARTS_PER_QUERY = 10 };
 
 bool bind_enter(Binder *binder, size_t parts, size_t position) {

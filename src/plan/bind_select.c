@@ -133,11 +133,20 @@ static Node name_outputs(Planner *planner, Select *select, Rows *rows) {
 static void compute_outputs(Planner *planner, const Node *node, const Node *project, Rows *rows) {
     node = subquery_provide(planner, node, project->terms);
     node = subquery_provide(planner, node, terms_of_columns(planner, rows->columns));
-    /* What is still missing is a column of an enclosing query. */
-    Projection copies = {.input = node_project(planner, node, project->defined, project->terms)};
-    for (size_t i = 0; i < rows->columns.count; i++)
-        rows->columns.ids[i] = projection_add(planner, &copies, term_column(planner, rows->columns.ids[i]), NULL);
-    rows->node = projection_finish(planner, &copies);
+    node = node_project(planner, node, project->defined, project->terms);
+    /* A column of an enclosing query is copied. So is a second use of a column, which a grouping set may treat apart.
+     */
+    GHashTable *used = planner_table(planner, NULL, NULL);
+    ColumnList copies = {0};
+    Terms originals = {0};
+    for (size_t *id = rows->columns.ids; id < rows->columns.ids + rows->columns.count; id++) {
+        if (g_hash_table_add(used, GSIZE_TO_POINTER(*id)) && columns_contain(node->provides, *id))
+            continue;
+        terms_add(planner, &originals, term_column(planner, *id));
+        *id = planner_copy_column(planner, *id);
+        column_list_add(planner->pool, &copies, *id);
+    }
+    rows->node = node_project(planner, node, copies, originals);
 }
 
 static const Expression *bind_order_key(const Clause *clause, const AstExpression *syntax) {
@@ -181,7 +190,7 @@ static bool remove_duplicates(Binder *binder, AstSortKeys syntax, Terms keys, Ro
     const Node *distinct = node_distinct(planner, rows->node, rows->columns);
     ColumnSet hidden = columns_without(planner->pool, rows->node->provides, distinct->provides);
     for (size_t i = 0; i < keys.count; i++) {
-        if (columns_overlap(hidden, subquery_needs(planner, keys.items[i], distinct->provides))) {
+        if (columns_overlap(hidden, subquery_needs(planner, TERMS(keys.items[i])))) {
             bind_error(binder, syntax.items[i].expression->position,
                        "with DISTINCT, ORDER BY can only use what is selected");
             return bind_hint(binder, "Select this too, or use GROUP BY and order by an aggregate of it.");

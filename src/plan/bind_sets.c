@@ -54,14 +54,6 @@ static bool unify(Binder *binder, Lists *lists, const Type *const *types, Rows *
     return true;
 }
 
-static bool has_subquery(Planner *planner, Terms terms) {
-    ColumnList mentions = columns_list(planner->pool, terms_mentions(planner, terms));
-    for (size_t i = 0; i < mentions.count; i++)
-        if (planner->columns[mentions.ids[i]].subquery)
-            return true;
-    return false;
-}
-
 bool bind_values(Binder *binder, Context context, const AstQuery *query, const Type *const *types, Rows *rows) {
     Planner *planner = binder->planner;
     Clause clause = bind_plain_clause(binder, context, "VALUES", NULL);
@@ -82,7 +74,7 @@ bool bind_values(Binder *binder, Context context, const AstQuery *query, const T
         return false;
     Node values = {PLAN_VALUES, .defined = rows->columns, .terms = lists.terms, .list_count = lists.count};
     const Node *input = NULL;
-    if (has_subquery(planner, lists.terms)) {
+    if (subquery_results(planner, lists.terms).count > 0) {
         input = subquery_provide(planner, node_one_row(planner), lists.terms);
         values.kind = PLAN_EXPAND;
         values.input_count = 1;

@@ -3,6 +3,7 @@
 
 #include "base/suggest.h"
 #include "plan/lower.h"
+#include "plan/share.h"
 #include "plan/subquery.h"
 
 bool bind_rename(Binder *binder, Rows *rows, AstNames names) {
@@ -10,6 +11,7 @@ bool bind_rename(Binder *binder, Rows *rows, AstNames names) {
     if (names.count > width)
         return bind_error(binder, names.items[width].position, "%zu names are given for %zu column%s", names.count,
                           width, plural(width));
+    rows->names = pool_copy(binder->planner->pool, rows->names, width * sizeof *rows->names);
     for (size_t i = 0; i < names.count; i++)
         rows->names[i] = names.items[i].name;
     return true;
@@ -54,11 +56,24 @@ static bool scan(Binder *binder, const Relation *relation, size_t position, Rows
     return true;
 }
 
-static bool expand(Binder *binder, Context context, const AstQuery *query, AstNames columns, Rows *rows) {
+/* A query that is cheap to repeat is bound anew for each use, so that each use's filters can move into it. */
+static bool expand(Binder *binder, const void *definition, Context context, const AstQuery *query, AstNames columns,
+                   Rows *rows) {
+    Planner *planner = binder->planner;
+    const Rows *first = g_hash_table_lookup(binder->shared, definition);
+    if (first) {
+        *rows = *first;
+        rows->node = share_again(planner, first->node, &rows->columns);
+        return true;
+    }
     bool was_repeating = binder->is_repeating;
     binder->is_repeating |= !g_hash_table_add(binder->expanded, (void *)query);
     bool is_bound = bind_query(binder, context, query, rows) && bind_rename(binder, rows, columns);
     binder->is_repeating = was_repeating;
+    if (is_bound && rows->node->is_unrepeatable && columns_are_empty(rows->node->outer)) {
+        rows->node = share_create(planner, rows->node, columns_of(planner->pool, rows->columns));
+        g_hash_table_insert(binder->shared, (void *)definition, pool_copy(planner->pool, rows, sizeof *rows));
+    }
     return is_bound;
 }
 
@@ -67,7 +82,7 @@ static bool expand_view(Binder *binder, const AstName *name, const NamedTable *v
     bool is_outermost = binder->view_position == 0;
     if (is_outermost)
         binder->view_position = MAX(name->position, 1);
-    bool is_bound = expand(binder, (Context){.database = view->database}, view->view, view->columns, rows);
+    bool is_bound = expand(binder, view, (Context){.database = view->database}, view->view, view->columns, rows);
     if (is_bound)
         rows->source = NULL;
     if (!is_outermost)
@@ -104,7 +119,7 @@ static bool bind_named(Binder *binder, Context context, const AstName *name, Row
     for (const With *last = context.with; last && !name->database; last = last->enclosing) {
         const With *with = g_hash_table_lookup(last->siblings, name->name);
         if (with && with->query <= last->query)
-            return expand(binder, with->context, with->query->query, with->query->columns, rows);
+            return expand(binder, with, with->context, with->query->query, with->query->columns, rows);
     }
     const NamedTable *table = find_table(binder, context, *name);
     if (!table)

@@ -2,6 +2,7 @@
 
 #include "plan/condition.h"
 #include "plan/reduce.h"
+#include "plan/share.h"
 
 /* The outer columns that a subquery mentions. */
 typedef struct Domain {
@@ -82,7 +83,7 @@ static const Node *hoist_operands(Planner *planner, Projection *outer, const Nod
     return node_filter(planner, inputs[0], conditions);
 }
 
-/* A row for each value of the domain. This reads the outer query's tables again. */
+/* A row for each value of the domain. This reads the outer query's tables again, or its shared rows. */
 static Keyed domain_values(const Domain *domain) {
     Planner *planner = domain->planner;
     const Node *source = reduce_to_source(planner, domain->outer, domain->set);
@@ -260,7 +261,10 @@ static Keyed push(const Domain *domain, const Node *node) {
 static Domain prepare_domain(Planner *planner, const Node *outer, const Node **inner) {
     Projection projection = {.input = outer};
     *inner = hoist_operands(planner, &projection, *inner);
-    return domain_of(planner, projection_finish(planner, &projection), *inner);
+    Domain domain = domain_of(planner, projection_finish(planner, &projection), *inner);
+    if (reduce_to_source(planner, domain.outer, domain.set)->is_unrepeatable)
+        domain.outer = share_create(planner, domain.outer, domain.outer->provides);
+    return domain;
 }
 
 Correlation decorrelate(Planner *planner, const Node *outer, const Node *inner, bool is_set) {

@@ -1,6 +1,7 @@
 #include "plan/estimate.h"
 
 #include "plan/condition.h"
+#include "plan/share.h"
 
 static const double EQUAL_SHARE = 0.1;
 static const double RANGE_SHARE = 0.4;
@@ -96,6 +97,10 @@ void estimate_rows(Planner *planner, Node *node) {
         unfiltered = node->inputs[0]->unfiltered_rows;
         if (!join_hides_right(node->join))
             unfiltered = fmax(unfiltered, node->inputs[1]->unfiltered_rows);
+        break;
+    case PLAN_SHARED:
+        rows = (node->share ? node->share->rows : node->inputs[0])->rows;
+        unfiltered = (node->share ? node->share->rows : node->inputs[0])->unfiltered_rows;
         break;
     case PLAN_LIMIT:
         rows = fmin(rows, (double)node->limit);

@@ -133,6 +133,11 @@ static void describe(Line line, const Plan *plan) {
         describe_scan(line, &plan->scan);
         return;
     }
+    if (plan->kind == PLAN_SHARED) {
+        g_string_append_printf(line.text, "Shared rows %zu", plan->shared.number);
+        add_names(line, ": ", plan->names, plan->width);
+        return;
+    }
     const char *const *names = plan->kind == PLAN_VALUES ? NULL : plan->inputs[0]->names;
     switch (plan->kind) {
     case PLAN_FILTER:

@@ -1,6 +1,7 @@
 #include "plan/lower.h"
 
 #include "plan/rewrite.h"
+#include "plan/share.h"
 
 static ColumnList needed_of(Pool *pool, ColumnSet provided, ColumnSet needed) {
     return columns_list(pool, columns_common(pool, provided, needed));
@@ -225,8 +226,42 @@ static Lowered lower_sort_or_limit(Lowering *lowering, const Node *node, ColumnS
     return lowered;
 }
 
+static Lowered lower_shared(Lowering *lowering, const Node *use, ColumnSet needed) {
+    Planner *planner = lowering->planner;
+    Share *share = use->share;
+    ColumnList columns = {0};
+    ColumnList outputs = {0};
+    for (size_t i = 0; i < use->defined.count; i++) {
+        if (!columns_contain(needed, use->defined.ids[i]))
+            continue;
+        if (share->demands[i].place == 0) {
+            terms_add(planner, &share->read, share->columns.items[i]);
+            share->demands[i].place = share->read.count;
+        }
+        column_list_add(planner->pool, &columns, use->defined.ids[i]);
+        column_list_add(planner->pool, &outputs, share->demands[i].place - 1);
+    }
+    Lowered lowered = lower_create(lowering, use, columns, NULL, 0);
+    lowered.plan->shared = (SharedPlan){.number = share->number, .outputs = outputs.ids};
+    pool_append(planner->pool, share->plans, share->plan_count, lowered.plan);
+    return lowered;
+}
+
+/* Once all its uses are lowered, it is known which columns they read. */
+static void lower_share(Lowering *lowering, const Share *share) {
+    if (share->plan_count == 0)
+        return;
+    const Plan *rows = lower_as(lowering, share->rows, share->read).plan;
+    for (size_t i = 0; i < share->plan_count; i++)
+        share->plans[i]->shared.rows = rows;
+    share->plans[0]->input_count = 1;
+    share->plans[0]->inputs = &share->plans[0]->shared.rows;
+}
+
 Lowered lower_node(Lowering *lowering, const Node *node, ColumnSet needed) {
     switch (node->kind) {
+    case PLAN_SHARED:
+        return lower_shared(lowering, node, needed);
     case PLAN_SCAN:
         return lower_scan(lowering, node, needed);
     case PLAN_VALUES:
@@ -253,11 +288,21 @@ Lowered lower_node(Lowering *lowering, const Node *node, ColumnSet needed) {
 const Plan *lower_query(Planner *planner, const Node *node, Terms outputs, const char *const *names) {
     if (!node_check(planner, node))
         return NULL;
-    node = rewrite_order(planner, rewrite_filters(planner, node));
+    Shares shares = {0};
+    node = rewrite_order(planner, rewrite_filters(planner, share_split(planner, node, &shares)));
+    for (size_t i = shares.count; i-- > 0;) {
+        Share *share = shares.items[i];
+        Terms conditions = share_conditions(planner, share);
+        if (conditions.count > 0)
+            share->rows = rewrite_filters(planner, node_filter(planner, share->rows, conditions));
+        share->rows = rewrite_order(planner, share->rows);
+    }
     if (!node_check(planner, node))
         return NULL;
     Lowering lowering = {planner, pool_array(planner->pool, const Expression *, planner->column_count)};
     Plan *plan = lower_as(&lowering, node, outputs).plan;
     plan->names = names;
+    for (size_t i = shares.count; i-- > 0;)
+        lower_share(&lowering, shares.items[i]);
     return planner->has_failed ? NULL : plan;
 }

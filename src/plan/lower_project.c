@@ -64,6 +64,8 @@ Plan *lower_project(Lowering *lowering, Plan *input, Terms terms, const char *co
     Plan *plan = input;
     if (only_picks && input->kind == PLAN_SCAN) {
         plan->scan.outputs = pick(pool, input->scan.outputs, terms);
+    } else if (only_picks && input->kind == PLAN_SHARED) {
+        plan->shared.outputs = pick(pool, input->shared.outputs, terms);
     } else if (only_picks && input->kind == PLAN_JOIN) {
         plan->join.outputs = pick(pool, input->join.outputs, terms);
     } else {

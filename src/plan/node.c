@@ -3,7 +3,7 @@
 #include "plan/estimate.h"
 
 static ColumnSet passed_on(Planner *planner, const Node *node) {
-    if (node->input_count == 0 || node->kind == PLAN_UNION)
+    if (node->input_count == 0 || node->kind == PLAN_UNION || node->kind == PLAN_SHARED)
         return (ColumnSet){0};
     if (node->kind == PLAN_AGGREGATE)
         return columns_of(planner->pool, node->keys);
@@ -35,13 +35,16 @@ const Node *node_create(Planner *planner, Node node) {
     node.depth = 1;
     node.size = 1;
     node.is_volatile = false;
+    node.is_unrepeatable = node.kind == PLAN_AGGREGATE || node.kind == PLAN_WINDOW || node.kind == PLAN_LIMIT;
     for (size_t i = 0; i < node.input_count; i++) {
         node.depth = MAX(node.depth, node.inputs[i]->depth + 1);
         node.size = MIN(node.size + node.inputs[i]->size, PLAN_MAX_OPERATORS + 1);
-        node.is_volatile |= node.inputs[i]->is_volatile;
+        node.is_volatile |= node.kind != PLAN_SHARED && node.inputs[i]->is_volatile;
+        node.is_unrepeatable |= node.kind != PLAN_SHARED && node.inputs[i]->is_unrepeatable;
     }
     for (size_t i = 0; i < node.terms.count; i++)
         node.is_volatile |= node.terms.items[i]->is_volatile;
+    node.is_unrepeatable |= node.is_volatile;
     estimate_rows(planner, &node);
     return pool_copy(planner->pool, &node, sizeof node);
 }

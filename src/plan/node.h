@@ -16,6 +16,7 @@
  *   JOIN       matches rows where all terms are true. It is never JOIN_RIGHT. JOIN_MARK defines its mark, and with
  *              JOIN_SEMI and JOIN_ANTI hides the right input's columns
  *   SORT, LIMIT
+ *   SHARED     is like a UNION of one input, which is computed once for all the SHARED nodes that have it. See share.h
  */
 #pragma once
 
@@ -36,6 +37,8 @@ typedef struct Calls {
     WindowCall *items;
 } Calls;
 
+typedef struct Share Share;
+
 typedef struct Node Node;
 struct Node {
     PlanKind kind;
@@ -48,6 +51,7 @@ struct Node {
     SortKeys order;
     Calls calls;
     const Relation *relation;
+    Share *share; /* SHARED, once share_split() has taken its input away */
     JoinKind join;
     bool is_outer;   /* GENERATE */
     uint64_t offset; /* LIMIT */
@@ -60,7 +64,10 @@ struct Node {
     double unfiltered_rows;
     size_t depth;
     size_t size;
-    bool is_volatile;
+    bool is_volatile; /* it has such a term, outside any SHARED */
+    /* It is volatile or has an aggregate, a window or a limit, outside any SHARED. So a second run would cost more than
+     * keeping the rows, and could differ from the first: in ties, or in the last bits of a sum. */
+    bool is_unrepeatable;
 };
 
 /* Copies the list of inputs. */

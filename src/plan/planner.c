@@ -8,7 +8,8 @@ static Binder binder_create(Planner *planner, const Builder *builder, Resolver *
     return (Binder){.planner = planner,
                     .resolver = resolver,
                     .tables = planner_table(planner, g_str_hash, g_str_equal),
-                    .expanded = planner_table(planner, NULL, NULL)};
+                    .expanded = planner_table(planner, NULL, NULL),
+                    .shared = planner_table(planner, NULL, NULL)};
 }
 
 const Plan *plan_query(const Builder *builder, Resolver *resolver, const AstQuery *query, Error *error) {

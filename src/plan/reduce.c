@@ -29,7 +29,7 @@ const Node *reduce_to_source(Planner *planner, const Node *node, ColumnSet colum
         return projected_source(planner, node, columns);
     if (node->kind == PLAN_JOIN && node->join == JOIN_INNER && columns_cover(node->inputs[1]->provides, columns))
         return reduce_to_source(planner, node->inputs[1], columns);
-    if (node->input_count == 0 || !columns_cover(node->inputs[0]->provides, columns) ||
+    if (node->input_count == 0 || node->kind == PLAN_SHARED || !columns_cover(node->inputs[0]->provides, columns) ||
         (node->kind == PLAN_JOIN && node->join == JOIN_FULL))
         return node;
     const Node *source = reduce_to_source(planner, node->inputs[0], columns);
@@ -51,7 +51,7 @@ static const Node *keep_left_keys(Planner *planner, const Node *left, const Node
     }
     ColumnSet columns = columns_common(planner->pool, terms_mentions(planner, keys), left->provides);
     const Node *source = reduce_to_source(planner, left, columns);
-    if (keys.count == 0 || source->is_volatile || source->size > MOST_REREAD_OPERATORS ||
+    if (keys.count == 0 || source->is_unrepeatable || source->size > MOST_REREAD_OPERATORS ||
         source->unfiltered_rows > right->rows * MOST_REREAD_SHARE)
         return right;
     return node_join(planner, JOIN_SEMI, right, source, keys);

@@ -4,6 +4,7 @@
 #include "plan/join_order.h"
 #include "plan/reduce.h"
 #include "plan/rewrite.h"
+#include "plan/share.h"
 
 /* A predicate passes a projection by taking in its terms, and a union by being copied. These bound its growth. */
 enum { MOST_ADDED_PARTS = 200, MOST_PUSHED_DEPTH = 32, MOST_COPIED_PARTS = 1000000 };
@@ -220,6 +221,9 @@ static const Node *push_by_kind(Planner *planner, const Node *node, Predicates p
     case PLAN_GENERATE:
     case PLAN_SORT:
         return push_through(planner, node, predicates, node->inputs[0]->provides);
+    case PLAN_SHARED:
+        share_note_predicates(planner, node, predicates);
+        return filter(planner, node, predicates);
     default:
         return push_past_none(planner, node, predicates);
     }

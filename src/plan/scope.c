@@ -52,7 +52,7 @@ ScopeMatch scope_find_name(const Scope *scope, const char *name) {
     return scope_find(scope, (AstNames){1, &(AstName){.name = name}});
 }
 
-static bool has_table(const Scope *scope, AstNames table) {
+bool scope_has_table(const Scope *scope, AstNames table) {
     for (size_t i = 0; i < scope->count; i++)
         if (scope_star_takes(&scope->entries[i], table))
             return true;
@@ -110,7 +110,7 @@ bool scope_report_unknown(const Scope *scope, AstNames path, Error *error) {
         return error_at(error, path.items[0].position);
     }
     AstNames table = {MIN(path.count - 1, 2), path.items};
-    while (table.count > 0 && !has_table(scope, table))
+    while (table.count > 0 && !scope_has_table(scope, table))
         table.count--;
     if (table.count == 0 && path.count > 1)
         return scope_report_unknown_table(scope, &path.items[0], error);

@@ -37,6 +37,8 @@ void scope_add_all(Planner *planner, Scope *scope, const Scope *added);
 ScopeMatch scope_find(const Scope *scope, AstNames path);
 ScopeMatch scope_find_name(const Scope *scope, const char *name);
 
+bool scope_has_table(const Scope *scope, AstNames table);
+
 /* Whether `*`, `table.*` or `database.table.*` takes the entry. */
 bool scope_star_takes(const ScopeEntry *entry, AstNames path);
 

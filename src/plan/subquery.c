@@ -1,6 +1,7 @@
 #include "plan/subquery.h"
 
 #include "plan/decorrelate.h"
+#include "plan/share.h"
 
 /* Rows to look for: an outer row matches if one of them meets the conditions with it. */
 typedef struct Probe {
@@ -67,12 +68,24 @@ static void add_pair_doubts(Planner *planner, Test *test, const Correlation *cor
     test->doubts[test->doubt_count++] = probe_of(planner, all, correlation->conditions, may_be_equal);
 }
 
-static Test prepare_test(Planner *planner, const Node *outer, const Subquery *subquery) {
+/* The match and the doubts each probe the inner rows, which are therefore computed once. */
+static const Node *share_probed(Planner *planner, const Correlation *correlation, ColumnList values) {
+    Pool *pool = planner->pool;
+    ColumnSet read = columns_union(pool, terms_mentions(planner, correlation->conditions), columns_of(pool, values));
+    read = columns_common(pool, read, correlation->inner->provides);
+    return share_create(planner, node_distinct(planner, correlation->inner, columns_list(pool, read)), read);
+}
+
+/* Without `needs_doubts`, NULL counts as false. */
+static Test prepare_test(Planner *planner, const Node *outer, const Subquery *subquery, bool needs_doubts) {
     const Node *rows = subquery->rows;
     while (subquery->kind == SUBQUERY_EXISTS &&
            (rows->kind == PLAN_PROJECT || (rows->kind == PLAN_LIMIT && rows->offset == 0 && rows->limit > 0)))
         rows = rows->inputs[0];
     Correlation correlation = decorrelate(planner, subquery_provide(planner, outer, subquery->operands), rows, true);
+    needs_doubts &= subquery->kind == SUBQUERY_IN;
+    if (needs_doubts)
+        correlation.inner = share_probed(planner, &correlation, subquery->columns);
     Test test = {.outer = correlation.outer};
     Terms equal = {0};
     Terms may_be_equal = {0};
@@ -90,10 +103,12 @@ static Test prepare_test(Planner *planner, const Node *outer, const Subquery *su
     test.match = probe_of(planner, correlation.inner, correlation.conditions, equal);
     if (test.match.conditions.count == 0)
         test.match.rows = node_limit(planner, test.match.rows, 0, 1);
+    if (!needs_doubts)
+        return test;
     const Expression *has_null[2] = {term_any(planner, nulls[0]), term_any(planner, nulls[1])};
     if (equal.count == 1)
         add_single_doubt(planner, &test, &correlation, has_null);
-    else if (equal.count > 1)
+    else
         add_pair_doubts(planner, &test, &correlation, has_null, may_be_equal);
     return test;
 }
@@ -104,7 +119,7 @@ static const Expression *add_mark(Planner *planner, const Node **node, Probe pro
 }
 
 static const Node *provide_test(Planner *planner, const Node *outer, const Subquery *subquery, size_t column) {
-    Test test = prepare_test(planner, outer, subquery);
+    Test test = prepare_test(planner, outer, subquery, true);
     const Node *node = test.outer;
     const Expression *result = add_mark(planner, &node, test.match);
     for (size_t i = 0; i < test.doubt_count; i++) {
@@ -121,18 +136,28 @@ static const Node *checked(Planner *planner, const Node *node, const Subquery *s
     return node;
 }
 
-static const Subquery *pending(const Planner *planner, const Node *node, size_t column) {
-    return planner->has_failed || columns_contain(node->provides, column) ? NULL : planner->columns[column].subquery;
+static const Subquery *pending(const Planner *planner, size_t column) {
+    return planner->has_failed ? NULL : planner->columns[column].subquery;
+}
+
+ColumnList subquery_results(Planner *planner, Terms terms) {
+    ColumnList mentions = columns_list(planner->pool, terms_mentions(planner, terms));
+    ColumnList results = {0};
+    for (size_t i = 0; i < mentions.count; i++)
+        if (pending(planner, mentions.ids[i]))
+            column_list_add(planner->pool, &results, mentions.ids[i]);
+    return results;
 }
 
 const Node *subquery_provide(Planner *planner, const Node *node, Terms terms) {
-    ColumnList columns = columns_list(planner->pool, terms_mentions(planner, terms));
-    for (size_t i = 0; i < columns.count; i++) {
-        const Subquery *subquery = pending(planner, node, columns.ids[i]);
+    ColumnList results = subquery_results(planner, terms);
+    for (size_t i = 0; i < results.count; i++) {
+        size_t column = results.ids[i];
+        const Subquery *subquery = pending(planner, column);
         if (!subquery)
             continue;
-        node = (subquery->kind == SUBQUERY_SCALAR ? provide_scalar : provide_test)(planner, node, subquery,
-                                                                                   columns.ids[i]);
+        planner->columns[column].subquery = NULL;
+        node = (subquery->kind == SUBQUERY_SCALAR ? provide_scalar : provide_test)(planner, node, subquery, column);
         node = checked(planner, node, subquery);
     }
     return node;
@@ -143,29 +168,22 @@ static const Node *filter_by_join(Planner *planner, const Node *node, const Expr
     bool is_negated = false;
     for (; expression_is_call(condition, "not"); condition = condition->arguments[0])
         is_negated = !is_negated;
-    const Subquery *subquery = condition->kind == EXPRESSION_COLUMN ? pending(planner, node, condition->column) : NULL;
+    const Subquery *subquery = condition->kind == EXPRESSION_COLUMN ? pending(planner, condition->column) : NULL;
     if (!subquery || subquery->kind == SUBQUERY_SCALAR)
         return NULL;
-    Test test = prepare_test(planner, node, subquery);
+    Test test = prepare_test(planner, node, subquery, is_negated);
     node = node_join(planner, is_negated ? JOIN_ANTI : JOIN_SEMI, test.outer, test.match.rows, test.match.conditions);
-    for (size_t i = 0; is_negated && i < test.doubt_count; i++)
+    for (size_t i = 0; i < test.doubt_count; i++)
         node = node_join(planner, JOIN_ANTI, node, test.doubts[i].rows, test.doubts[i].conditions);
     return checked(planner, node, subquery);
-}
-
-static bool has_pending(Planner *planner, const Node *node, const Expression *term) {
-    ColumnList columns = columns_list(planner->pool, term_mentions(planner, term));
-    for (size_t i = 0; i < columns.count; i++)
-        if (pending(planner, node, columns.ids[i]))
-            return true;
-    return false;
 }
 
 const Node *subquery_filter(Planner *planner, const Node *node, Terms conditions) {
     Terms plain = {0};
     Terms later = {0};
     for (size_t i = 0; i < conditions.count; i++)
-        terms_add(planner, has_pending(planner, node, conditions.items[i]) ? &later : &plain, conditions.items[i]);
+        terms_add(planner, subquery_results(planner, TERMS(conditions.items[i])).count ? &later : &plain,
+                  conditions.items[i]);
     node = node_filter(planner, node, plain);
     for (size_t i = 0; i < later.count; i++) {
         Terms condition = {1, &later.items[i]};
@@ -175,17 +193,14 @@ const Node *subquery_filter(Planner *planner, const Node *node, Terms conditions
     return node;
 }
 
-ColumnSet subquery_needs(Planner *planner, const Expression *term, ColumnSet provided) {
-    ColumnSet needs = term_mentions(planner, term);
-    ColumnList columns = columns_list(planner->pool, needs);
-    for (size_t i = 0; i < columns.count; i++) {
-        const Subquery *subquery = planner->columns[columns.ids[i]].subquery;
-        if (!subquery || columns_contain(provided, columns.ids[i]))
-            continue;
-        needs = columns_without(planner->pool, needs, columns_of(planner->pool, (ColumnList){1, &columns.ids[i]}));
-        needs = columns_union(planner->pool, needs, subquery->rows->outer);
-        for (size_t j = 0; j < subquery->operands.count; j++)
-            needs = columns_union(planner->pool, needs, subquery_needs(planner, subquery->operands.items[j], provided));
+ColumnSet subquery_needs(Planner *planner, Terms terms) {
+    Pool *pool = planner->pool;
+    ColumnList results = subquery_results(planner, terms);
+    ColumnSet needs = columns_without(pool, terms_mentions(planner, terms), columns_of(pool, results));
+    for (size_t i = 0; i < results.count; i++) {
+        const Subquery *subquery = planner->columns[results.ids[i]].subquery;
+        needs = columns_union(pool, needs, subquery->rows->outer);
+        needs = columns_union(pool, needs, subquery_needs(planner, subquery->operands));
     }
     return needs;
 }

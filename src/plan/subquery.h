@@ -20,6 +20,8 @@ const Node *subquery_provide(Planner *planner, const Node *node, Terms terms);
 /* The rows of `node` that pass conditions which may mention subqueries. */
 const Node *subquery_filter(Planner *planner, const Node *node, Terms conditions);
 
-/* The columns that the term mentions. The result of a subquery, unless it is `provided`, is replaced by the columns
- * that the subquery takes from outside. */
-ColumnSet subquery_needs(Planner *planner, const Expression *term, ColumnSet provided);
+/* The columns among the terms that stand for subqueries which no node provides yet. */
+ColumnList subquery_results(Planner *planner, Terms terms);
+
+/* The other columns that the terms mention, and those that such subqueries take from outside. */
+ColumnSet subquery_needs(Planner *planner, Terms terms);

@@ -11,7 +11,7 @@ typedef struct Subquery Subquery;
 typedef struct ColumnInfo {
     const char *name; /* for messages and EXPLAIN; NULL for a value that has none */
     const Expression *term;
-    const Subquery *subquery; /* whose result it is; see subquery.h */
+    const Subquery *subquery; /* whose result it is, until a node defines it; see subquery.h */
 } ColumnInfo;
 
 typedef struct Planner {

@@ -157,7 +157,7 @@ class Generator:
         if scope.depth > 0 and self.chance(0.3):
             kinds = self.kinds()
             sql = f"({self.query(Scope((), scope.outer, scope.depth - 1), kinds)})"
-        elif self.named and self.chance(0.4):
+        elif self.named and self.chance(0.6):
             sql = self.pick(*self.named)
             kinds = self.named[sql]
         else:
@@ -305,7 +305,7 @@ class Generator:
     def statement(self) -> tuple[str, bool]:
         """A query, and whether the order of its rows is defined."""
         start = ""
-        if self.chance(0.15):
+        if self.chance(0.25):
             kinds = self.kinds()
             start = f"WITH w AS ({self.query(Scope(depth=1), kinds)}) "
             self.named["w"] = kinds

@@ -11,6 +11,8 @@ SELECT nothing FROM sale;
 --! The columns are id, shop, item, price\.
 SELECT s.pirce FROM sale s;
 --! unknown column s\.pirce
+SELECT shop.sise FROM shop;
+--! unknown column shop\.sise
 SELECT sale.id FROM sale s;
 --! unknown table or alias sale
 SELECT price FROM (SELECT id FROM sale) t;

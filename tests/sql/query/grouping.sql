@@ -11,6 +11,8 @@ SELECT 'all', count(*) FROM sale WHERE id > 9 GROUP BY 1;
 SELECT (s.id % 2) * 10, count(*) FROM sale s GROUP BY id % 2 ORDER BY id % 2;
 --> 0	2
 --> 10	3
+SELECT item || '-' || shop FROM sale WHERE id = 2 GROUP BY item || '-', shop;
+--> ink-north
 SELECT p.x, count(*) FROM (SELECT named_struct('x', id % 2, 'y', id) AS p FROM sale) s GROUP BY p.x ORDER BY 1;
 --> 0	2
 --> 1	3
@@ -33,6 +35,10 @@ SELECT item, count(DISTINCT shop) FROM sale GROUP BY CUBE (shop, item) HAVING gr
 SELECT shop, max(shop), count(*) FROM sale GROUP BY ROLLUP (shop) HAVING shop IS NULL ORDER BY 3;
 --> NULL	NULL	1
 --> NULL	south	5
+SELECT x, y FROM (SELECT id AS x, id AS y FROM sale WHERE id = 1) s GROUP BY ROLLUP (x, y) ORDER BY x, y;
+--> NULL	NULL
+--> 1	NULL
+--> 1	1
 
 -- The empty set has its row with no input, once for each time that it is listed.
 SELECT shop, count(*), sum(price), collect_list(id) FROM sale WHERE id > 9 GROUP BY GROUPING SETS ((shop), (), ());

@@ -39,6 +39,15 @@ WITH a AS (SELECT x * 10 AS x FROM a), c (m) AS (SELECT max(x) FROM a) SELECT m,
 WITH d AS (SELECT DISTINCT y FROM b) SELECT p.y, q.y FROM d p JOIN d q ON p.y < q.y;
 --> 1	3
 
+-- Every use of a WITH query sees the same draw, in the same order, through its own filter.
+WITH r AS (SELECT n, rand() AS draw FROM explode(sequence(1, 50)) t (n)) SELECT count(*) FROM r p JOIN r q USING (draw);
+--> 50
+WITH r AS (SELECT x, count(*) AS n FROM a GROUP BY x ORDER BY x DESC)
+SELECT x FROM r WHERE x = 1 UNION ALL SELECT x FROM r WHERE x >= 1;
+--> 1
+--> 2
+--> 1
+
 -- An INSERT converts each item of VALUES by itself.
 CREATE TABLE texts (s STRING);
 INSERT INTO texts VALUES (1), (2.50), (true), ('x');

@@ -70,3 +70,12 @@ SELECT (SELECT item FROM sale s WHERE s.shop = h.shop) FROM shop h;
 VALUES (1), ((SELECT max(id) FROM sale));
 --> 1
 --> 5
+
+-- The result of one subquery is an ordinary outer column to the next.
+SELECT top FROM (SELECT DISTINCT (SELECT max(size) FROM shop) AS top FROM sale) t
+WHERE EXISTS (SELECT 1 FROM sale WHERE id > t.top);
+--> 3
+
+-- Values that would differ in a second run are computed once.
+SELECT count(*) FROM (SELECT rand() AS r FROM sale) t WHERE (SELECT count(*) FROM sale WHERE id > t.r) <> 5;
+--> 0
