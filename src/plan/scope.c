@@ -92,11 +92,14 @@ static bool report_not_output(const Scope *scope, AstNames table, const AstName 
 
 bool scope_report_unknown_table(const Scope *scope, const AstName *table, Error *error) {
     error_record(error, ERROR_GENERAL, "unknown table or alias %s", table->name);
-    error_record_hint(error, "Name a table of this query's FROM clause, by its alias if it has one.");
+    error_record_hint(error, "Columns have no table name here. Write the column's name alone.");
     Suggestion suggestion = {.typed = table->name};
-    for (size_t i = 0; i < scope->count; i++)
-        if (scope->entries[i].table)
-            suggestion_offer(&suggestion, scope->entries[i].table);
+    for (size_t i = 0; i < scope->count; i++) {
+        if (!scope->entries[i].table)
+            continue;
+        error_record_hint(error, "Name a table of this query's FROM clause, by its alias if it has one.");
+        suggestion_offer(&suggestion, scope->entries[i].table);
+    }
     suggestion_hint(&suggestion, error);
     return error_at(error, table->position);
 }
