@@ -10,8 +10,6 @@
 static const double FIRST_PROGRESS = 2;
 static const double TERMINAL_INTERVAL = 0.2;
 static const double LONGEST_LOG_INTERVAL = 120;
-/* A scan that has not reported for this long is taken to be over. */
-static const double PERCENT_LIFETIME = 1;
 
 struct Console {
     Skep *skep;
@@ -25,8 +23,6 @@ struct Console {
     bool has_result;
     uint64_t row_count;
     double next_progress;
-    int percent;
-    double percent_expiry;
     bool is_progress_drawn;
 };
 
@@ -39,15 +35,11 @@ static void erase_progress(Console *console) {
 static void show_progress(void *context, double fraction_done) {
     Console *console = context;
     double elapsed = g_timer_elapsed(console->timer, NULL);
-    if (fraction_done >= 0) {
-        console->percent = (int)(100 * MIN(fraction_done, 0.99));
-        console->percent_expiry = elapsed + PERCENT_LIFETIME;
-    }
     if (elapsed < console->next_progress || (console->row_count > 0 && printer_is_terminal(console->printer)))
         return;
     char scanned[32] = "";
-    if (elapsed < console->percent_expiry)
-        g_snprintf(scanned, sizeof scanned, ", %d%% of a table read", console->percent);
+    if (fraction_done >= 0)
+        g_snprintf(scanned, sizeof scanned, ", %d%% of a table read", (int)(100 * MIN(fraction_done, 0.99)));
     fprintf(stderr, console->draws_progress ? "\rrunning for %.0f s%s\x1b[K" : "running for %.0f s%s\n", elapsed,
             scanned);
     console->is_progress_drawn = console->draws_progress;
@@ -68,7 +60,6 @@ static void begin_statement(void *context, const char *sql) {
     console->has_result = false;
     console->row_count = 0;
     console->next_progress = FIRST_PROGRESS;
-    console->percent_expiry = 0;
     if (console->options->is_verbose) {
         /* Hive echoes among the results, where it would spoil any format but its own. */
         FILE *stream = console->options->format ? stderr : stdout;
@@ -90,6 +81,7 @@ static void end_statement(void *context, bool succeeded) {
     else if (is_timed)
         fprintf(stderr, "done in %.3f s\n", elapsed);
     console->is_timed = false;
+    console->next_progress = INFINITY;
 }
 
 static bool begin_result(void *context, SkepResult *result) {
@@ -123,6 +115,7 @@ Console *console_open(Skep *skep, const Options *options, bool is_interactive, E
         return NULL;
     Console *console = g_new(Console, 1);
     *console = (Console){.skep = skep, .options = options, .printer = printer, .timer = g_timer_new()};
+    console->next_progress = INFINITY;
     console->draws_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     SkepHandler handler = {
         .context = console,

@@ -19,7 +19,7 @@ enum { MAX_RANKS = 1024 };
 static const char CHANNEL_VARIABLE[] = "SKEP_PARENT";
 
 /* For one machine, and a quick start: shared memory only, with no search for networks, devices or other nodes.
- * Ranks are not bound, since two runs would then share the same cores. The user's own values win. */
+ * Other work may share the cores, so ranks are not bound and yield while they wait. The user's own values win. */
 static const char *const LAUNCHER_SETTINGS[][2] = {
     {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
     {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
@@ -30,6 +30,7 @@ static const char *const LAUNCHER_SETTINGS[][2] = {
     {"OMPI_MCA_ras", "^slurm,tm,lsf,gridengine"},
     {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
     {"OMPI_MCA_hwloc_base_binding_policy", "none"},
+    {"OMPI_MCA_mpi_yield_when_idle", "1"},
     {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
     {"PRTE_MCA_ras", "^slurm,pbs,lsf,gridengine"},
     {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
@@ -94,8 +95,6 @@ static bool start_launcher(Launch *launch, char **arguments, size_t ranks, const
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), CHANNEL_VARIABLE, channel, true);
     for (size_t i = 0; i < G_N_ELEMENTS(LAUNCHER_SETTINGS); i++)
         environment = g_environ_setenv(environment, LAUNCHER_SETTINGS[i][0], LAUNCHER_SETTINGS[i][1], false);
-    if (ranks > count_cores())
-        environment = g_environ_setenv(environment, "OMPI_MCA_mpi_yield_when_idle", "1", false);
 
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *count = g_strdup_printf("%zu", ranks);

@@ -88,7 +88,9 @@ static bool apply(Options *options, int option, const char *value, Pool *pool, E
         if (options->sql || options->script)
             return error_set(error, "-e and -f can be given only once, and not together") ||
                    error_hint(error, "Run other scripts first with -i.");
-        *(option == 'e' ? &options->sql : &options->script) = value;
+        if (option == 'f')
+            return set_name(&options->script, "-f", value, error);
+        options->sql = value;
         return true;
     case 'i':
         pool_append(pool, options->init_scripts, options->init_count, value);

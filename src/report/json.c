@@ -8,7 +8,7 @@ enum { PIECE_BYTES = 3 << 10, LONGEST_ESCAPE = 6 };
 
 static bool write_value(Destination *destination, const Type *type, Value value, Error *error);
 
-static bool write_literal(Destination *destination, const char *literal, Error *error) {
+static inline bool write_literal(Destination *destination, const char *literal, Error *error) {
     return destination_write(destination, text_of(literal), error);
 }
 
@@ -53,7 +53,7 @@ static bool write_printed(Destination *destination, const Type *type, Value valu
         return false;
     *out = '"';
     out += is_quoted;
-    out = !value.is_null && type_is_integer(type) ? format_integer(out, value.integer) : format_value(out, type, value);
+    out = format_value(out, type, value);
     *out = '"';
     destination->next = out + is_quoted;
     return true;
@@ -130,6 +130,15 @@ static bool begin_array(Printer *printer, Error *error) {
     return write_literal(printer->destination, "[", error);
 }
 
+static inline bool write_cell(Destination *destination, const Vector *vector, size_t row, Error *error) {
+    if (!type_is_integer(vector->type) || vector_is_null(vector, row))
+        return write_value(destination, vector->type, vector_get(vector, row), error);
+    char *out = destination_reserve(destination, FORMAT_SCALAR_BYTES, error);
+    if (out)
+        destination->next = format_integer(out, vector->integers[row]);
+    return out != NULL;
+}
+
 static bool write_rows(Printer *printer, const Batch *batch, Error *error) {
     Destination *destination = printer->destination;
     const Text *prefixes = printer->result_state;
@@ -137,9 +146,8 @@ static bool write_rows(Printer *printer, const Batch *batch, Error *error) {
         if (printer->row_count + row > 0 && !write_literal(destination, ",", error))
             return false;
         for (size_t column = 0; column < printer->result->width; column++) {
-            const Vector *vector = &batch->columns[column];
             if (!destination_write(destination, prefixes[column], error) ||
-                !write_value(destination, vector->type, vector_get(vector, row), error))
+                !write_cell(destination, &batch->columns[column], row, error))
                 return printer_blame(printer, row, column, error);
         }
         if (!write_literal(destination, "}", error))

@@ -14,7 +14,7 @@ MANY_ROWS = (
     "SELECT a.n * 1000 + b.n FROM (SELECT explode(sequence(0, 999)) n) a, (SELECT explode(sequence(0, 999)) n) b"
 )
 ENDLESS = "WITH t AS (SELECT explode(sequence(1, 5000)) n) SELECT max(hash(a.n, b.n, c.n)) FROM t a, t b, t c"
-RANK_OPTIONS = ([], ["-n", "2"])
+RANK_OPTIONS: tuple[list[str], ...] = ([], ["-n", "2"])
 
 
 def descendants(pid: int) -> list[int]:
@@ -44,7 +44,7 @@ class OptionsTest(ProgramTest):
         self.assertEqual((done.stdout, done.stderr), ("shop\n2\n3\n", ""))
 
     def test_timings_go_to_standard_error_and_echo_to_standard_output(self) -> None:
-        done = self.skep("-v", "-e", "SET hive.cli.print.header=true; SELECT 1 a, 2 b")
+        done = self.skep("-v", "--database", "default", "-e", "SET hive.cli.print.header=true; SELECT 1 a, 2 b")
         self.assertEqual(done.stdout, "SET hive.cli.print.header=true\nSELECT 1 a, 2 b\na\tb\n1\t2\n")
         self.assertRegex(done.stderr, r"\A1 row in \d+\.\d+ s\n\Z")
 
