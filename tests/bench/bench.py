@@ -88,7 +88,7 @@ class Bench:
             query = table.query.replace("${rows}", str(max(round(table.rows * self.settings.scale), table.pieces, 1)))
             made = draft / ("whole" if table.pieces else table.file)
             copy = f"COPY ({query}) TO '{made}' (FORMAT csv, DELIMITER '{table.separator}', {table.copy_options})"
-            self.duckdb.require(Work(["RESET preserve_insertion_order", copy], sources))
+            self.duckdb.require(Work([copy], sources, copies=True))
             if table.pieces:
                 (draft / table.file).mkdir()
                 subprocess.run(
@@ -158,7 +158,7 @@ class Bench:
             engine.loaded_mark(table).touch()
             return replace(timing, disk_bytes=process.size_of(engine.store(table)))
 
-        work = Work([engine.load(table)], [table], cores=2)
+        work = Work([engine.load(table)], [table], cores=2, copies=True)
         timing = self.measure(engine, work, review, lambda: engine.unload(table), to_beat, needed)
         return replace(timing, fault="stopped at the time limit") if needed and timing.stopped else timing
 

@@ -22,6 +22,7 @@ class Work:
     stored: bool = False  # the tables are read from the engine's own storage
     cores: int = 1
     large: bool = False  # the result is, and its order may come from the input's
+    copies: bool = False  # rows are written, and must keep their order
     load_first: bool = False  # a peer reads the tables into memory before the statements
     megabytes: int = 0  # a bound on memory per core
     open_files: int = 0
@@ -171,7 +172,7 @@ class DuckDB(Engine):
 
     def command(self, work: Work) -> Command:
         statements = [f"SET threads = {work.cores}", "SET temp_directory = '${out}/spill'"]
-        statements += [] if work.large else ["SET preserve_insertion_order = false"]
+        statements += [] if work.large or work.copies else ["SET preserve_insertion_order = false"]
         statements += [f"SET memory_limit = '{work.megabytes * work.cores}MiB'"] if work.megabytes else []
         body = [
             f"COPY ({text}) TO '/dev/stdout' (HEADER false, DELIMITER '\t', QUOTE '', NULLSTR 'NULL')"
