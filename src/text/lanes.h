@@ -37,7 +37,13 @@ TEMPLATE Lanes without(Lanes a, Lanes b) {
 }
 
 TEMPLATE uint64_t top_bits(Lanes lanes) {
+#ifdef __AVX2__
     return (uint32_t)simde_mm256_movemask_epi8(lanes);
+#else
+    /* SIMDe would take the 32 bytes one by one. */
+    return (uint64_t)simde_mm_movemask_epi8(simde_mm256_castsi256_si128(lanes)) |
+           (uint64_t)simde_mm_movemask_epi8(simde_mm256_extracti128_si256(lanes, 1)) << 16;
+#endif
 }
 
 TEMPLATE uint64_t low_bits(size_t count) {
@@ -101,6 +107,8 @@ TEMPLATE uint64_t high_bits(const char *bytes) {
     return top_bits(load(bytes)) | top_bits(load(bytes + 32)) << 32;
 }
 
+#ifdef __AVX2__
+
 /* For each byte, the numbers of its set bits, one to a byte, lowest first. */
 #define PLACE(byte, bit)                                                                                               \
     ((uint64_t)(((byte) >> (bit)&1) * (bit)) << 8 * __builtin_popcount((byte) & ((1 << (bit)) - 1)))
@@ -129,4 +137,14 @@ TEMPLATE uint32_t *list_bits(uint32_t *out, uint32_t base, uint64_t bits) {
     return out;
 }
 
+#else
+
+/* With no instruction to count bits, the loop is the faster all the same. */
+TEMPLATE uint32_t *list_bits(uint32_t *out, uint32_t base, uint64_t bits) {
+    for (; bits; bits &= bits - 1)
+        *out++ = base + (uint32_t)__builtin_ctzll(bits);
+    return out;
+}
+
+#endif
 #endif
