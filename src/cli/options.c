@@ -78,7 +78,7 @@ static bool add_setting(Options *options, const char *prefix, const char *text, 
 /* An empty path is most often a shell variable that was not set. */
 static bool set_name(const char **target, const char *option, const char *value, Error *error) {
     *target = value;
-    return *value || error_set(error, "the value of %s is empty", option);
+    return (value && *value) || error_set(error, "the value of %s is empty", option);
 }
 
 static bool apply(Options *options, int option, const char *value, Pool *pool, Error *error) {
