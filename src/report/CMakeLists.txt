@@ -10,3 +10,17 @@ else()
   skep_folder(report)
   message(STATUS "Building without libxlsxwriter: --format xlsx is off")
 endif()
+
+file(GLOB page_files CONFIGURE_DEPENDS pages/*.html pages/*.css pages/*.js)
+find_file(SKEP_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "Chart.js 3, for the charts of --report")
+if(SKEP_CHART_JS)
+  list(APPEND page_files ${SKEP_CHART_JS})
+else()
+  message(STATUS "Building without Chart.js: the charts of --report are off")
+endif()
+add_custom_command(
+  OUTPUT page_files.c
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=page_files.c -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+  DEPENDS embed.cmake ${page_files}
+  VERBATIM)
+target_sources(skep_report PRIVATE page_files.c)

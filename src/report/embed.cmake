@@ -1,0 +1,12 @@
+# Run with -P. Writes OUTPUT, a C file that defines PAGE_FILES (see page.h) to hold each of FILES.
+set(arrays "")
+set(rows "")
+foreach(path IN LISTS FILES)
+  get_filename_component(name ${path} NAME)
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  file(READ ${path} digits HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+  string(APPEND arrays "static const unsigned char ${symbol}[] = {${bytes}0};\n")
+  string(APPEND rows "    {\"${name}\", (const char *)${symbol}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"report/page.h\"\n\n${arrays}\nconst PageFile PAGE_FILES[] = {\n${rows}    {0},\n};\n")
