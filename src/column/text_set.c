@@ -97,7 +97,7 @@ static bool insert(TextSet *set, Text text, uint64_t tag, size_t at, Error *erro
 }
 
 /* Three dependent misses lie between a hash and its string: the slot, the Text, the bytes. */
-static inline void prefetch(const TextSet *set, const uint32_t *tags, size_t row, size_t rows) {
+TEMPLATE void prefetch(const TextSet *set, const uint32_t *tags, size_t row, size_t rows) {
     if (row + 3 * AHEAD >= rows)
         return;
     __builtin_prefetch(&set->slots[tags[row + 3 * AHEAD] & set->mask]);

@@ -24,9 +24,13 @@ bool vector_allocate_nullable(Vector *vector, const Type *type, size_t rows, Are
 bool vector_repeat(Vector *vector, const Type *type, Value value, size_t rows, Arena *arena, Error *error) {
     if (!(value.is_null ? vector_allocate_nullable : vector_allocate)(vector, type, rows, arena, error))
         return false;
-    Vector filled = *vector;
-    for (size_t row = 0; row < rows; row++)
-        vector_set(&filled, row, value);
+    size_t size = rows * type_width(type);
+    if (rows > 0)
+        vector_set(vector, 0, value);
+    for (size_t done = type_width(type); done < size; done *= 2)
+        memcpy((char *)vector->values + done, vector->values, done < size - done ? done : size - done);
+    if (value.is_null)
+        memset(vector->nulls, 1, rows);
     vector->is_constant = true;
     vector->has_range = type_layout(type) == LAYOUT_INTEGER;
     vector->range = value.is_null || !vector->has_range ? RANGE_EMPTY : (Range){value.integer, value.integer};

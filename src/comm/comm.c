@@ -6,8 +6,9 @@
 #include <string.h>
 #include <sys/socket.h>
 
-/* MPI's counts are ints, so longer messages go in pieces. */
-enum { PIECE_BYTES = 1 << 30, PIECE_WORDS = PIECE_BYTES / 8 };
+/* MPI's counts are ints, so longer messages go in pieces. A reduction's are smaller, as MPI allocates a copy of each.
+ */
+enum { PIECE_BYTES = 1 << 30, PIECE_WORDS = 1 << 15 };
 
 struct Comm {
     MPI_Comm world;

@@ -124,6 +124,13 @@ bool group_table_add(GroupTable *table, const Batch *rows, const ColumnCall *cal
     return locate(table, rows, error) && update(table, rows, calls, error);
 }
 
+size_t group_table_count_old(const GroupTable *table, size_t rows) {
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++)
+        count += table->groups[row] < table->state_count / 2;
+    return count;
+}
+
 bool group_table_add_known(GroupTable *table, const Batch *rows, const ColumnCall *calls, Batch *others, Error *error) {
     arena_reset(&table->scratch);
     if (!key_table_find(table->keys, rows->columns, rows->rows, table->groups, error))

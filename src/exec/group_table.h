@@ -31,7 +31,11 @@ bool group_table_is_direct(const GroupTable *table);
  * binding if they are not meant for it. */
 bool group_table_add(GroupTable *table, const Batch *rows, const ColumnCall *calls, Error *error);
 
-/* The same for the rows whose groups exist. `*others` are the rest, and last until the next call. */
+/* How many of the first `rows` rows of that call belonged to the older half of the groups. */
+size_t group_table_count_old(const GroupTable *table, size_t rows);
+
+/* The same as group_table_add() for the rows whose groups exist. `*others` are the rest, and last until the next call.
+ */
 bool group_table_add_known(GroupTable *table, const Batch *rows, const ColumnCall *calls, Batch *others, Error *error);
 
 /* Adds saved groups. */

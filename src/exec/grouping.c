@@ -4,7 +4,7 @@
 #include "partition/partitions.h"
 
 enum {
-    CACHED_GROUPS = 64 << 10, /* from here on a table must show that it shrinks its input */
+    CACHED_GROUPS = 28 << 10, /* from here on a table must show that it shrinks its input */
     HOT_GROUPS = 1024,
     BYPASS_BATCHES = 4096,
     BATCHES_PER_SAMPLE = 32,
@@ -161,11 +161,15 @@ bool grouping_add(Grouping *grouping, const Batch *rows, Error *error) {
     Tuning tuning = grouping->executor->runtime->tuning;
     if (grouping->level > 0 || count < grouping->next_check || (group_table_is_direct(grouping->table) && !tuning.tiny))
         return keep_in_bounds(grouping, error);
+    if (grouping->table_rows < 2 * count && !collects(grouping->shape)) {
+        grouping->bypass_batches = tuning_pick(tuning, BYPASS_BATCHES, 5);
+        return flush(grouping, error);
+    }
+    /* Where keys repeat only near each other, a small table does as well as a large one, and stays in the cache. */
+    if (group_table_count_old(grouping->table, rows->rows) < rows->rows / 32)
+        return flush(grouping, error);
     grouping->next_check *= 2;
-    if (grouping->table_rows >= 2 * count || collects(grouping->shape))
-        return keep_in_bounds(grouping, error);
-    grouping->bypass_batches = tuning_pick(tuning, BYPASS_BATCHES, 5);
-    return flush(grouping, error);
+    return keep_in_bounds(grouping, error);
 }
 
 typedef struct Feed {
@@ -219,6 +223,12 @@ bool grouping_finish(Grouping *grouping, Sink *sink, Error *error) {
     Comm *comm = grouping->executor->runtime->comm;
     if (comm_size(comm) == 1)
         return finish_locally(grouping, sink, error);
+    bool is_united = false;
+    if (!comm_any(comm, !grouping->bitmap) &&
+        !key_bitmap_unite(grouping->bitmap, grouping->executor->runtime, &is_united, error))
+        return false;
+    if (is_united)
+        return emit(grouping, GROUPS_FINISHED, sink, error);
     return comm_agree(comm, flush(grouping, error), error) && partitions_exchange(grouping->saved, error) &&
            partitions_exchange(grouping->raw, error) && finish_partitions(grouping, sink, error);
 }

@@ -1,14 +1,15 @@
 #include "partition/key_bitmap.h"
 
 #include "partition/key_packer.h"
+#include "partition/spool.h"
 
-#include <glib.h>
-
-enum { AHEAD = 32, CACHED_BYTES = 512 << 10 };
+/* Exchanging a key costs about as much as reducing BYTES_PER_KEY bytes. */
+enum { AHEAD = 32, CACHED_BYTES = 512 << 10, BYTES_PER_KEY = 32 };
 
 struct KeyBitmap {
     Memory *memory;
     KeyPacker *packer;
+    const Type *const *types;
     size_t width;
     size_t most_bytes;
     uint64_t *words;
@@ -16,7 +17,7 @@ struct KeyBitmap {
 
 KeyBitmap *key_bitmap_create(Memory *memory, const Type *const *types, size_t width, size_t most_bytes) {
     KeyBitmap *bitmap = g_new(KeyBitmap, 1);
-    *bitmap = (KeyBitmap){memory, key_packer_create(memory, types, width), width, most_bytes, NULL};
+    *bitmap = (KeyBitmap){memory, key_packer_create(memory, types, width), types, width, most_bytes, NULL};
     return bitmap;
 }
 
@@ -100,16 +101,103 @@ bool key_bitmap_add(KeyBitmap *bitmap, const Vector *keys, size_t rows, bool *ad
     return true;
 }
 
+static bool push_keys(KeyBitmap *bitmap, const uint64_t *keys, size_t count, Sink *sink, Arena *arena, Error *error) {
+    arena_reset(arena);
+    Vector *columns = arena_allocate(arena, bitmap->width * sizeof *columns, error);
+    return columns && key_packer_unpack(bitmap->packer, keys, count, columns, arena, error) &&
+           sink->push(sink, &(Batch){count, bitmap->width, columns}, error);
+}
+
 bool key_bitmap_emit(KeyBitmap *bitmap, Sink *sink, Error *error) {
-    g_autofree Vector *columns = g_new(Vector, bitmap->width);
     g_autofree uint64_t *keys = g_new(uint64_t, BATCH_ROWS);
     Arena arena = {.memory = bitmap->memory};
     bool ok = true;
-    for (size_t next = 0, count; ok && !sink->is_full && (count = list_keys(bitmap->words, &next, keys)) > 0;) {
-        arena_reset(&arena);
-        ok = key_packer_unpack(bitmap->packer, keys, count, columns, &arena, error) &&
-             sink->push(sink, &(Batch){count, bitmap->width, columns}, error);
+    for (size_t next = 0, count; ok && !sink->is_full && (count = list_keys(bitmap->words, &next, keys)) > 0;)
+        ok = push_keys(bitmap, keys, count, sink, &arena, error);
+    arena_release(&arena);
+    return ok;
+}
+
+typedef struct Feed {
+    Sink sink;
+    KeyBitmap *bitmap;
+} Feed;
+
+static bool learn(Sink *sink, const Batch *batch, Error *error) {
+    bool outgrown;
+    return key_packer_load(((Feed *)sink)->bitmap->packer, batch->columns, batch->rows, &outgrown, error);
+}
+
+static bool add(Sink *sink, const Batch *batch, Error *error) {
+    bool added;
+    return key_bitmap_add(((Feed *)sink)->bitmap, batch->columns, batch->rows, &added, error);
+}
+
+/* Collective. `common` learns the same on every rank. */
+static bool learn_all_layouts(KeyBitmap *own, KeyBitmap *common, Runtime *runtime, Error *error) {
+    SpoolSink witnesses = spool_sink(spool_create(runtime, own->types, own->width));
+    Arena arena = {.memory = own->memory};
+    size_t total = own->words ? key_packer_witness_count(own->packer) : 0;
+    bool ok = true;
+    for (size_t first = 0; ok && first < total; first += BATCH_ROWS) {
+        uint64_t keys[BATCH_ROWS];
+        size_t count = MIN(total - first, BATCH_ROWS);
+        for (size_t i = 0; i < count; i++)
+            keys[i] = key_packer_witness(own->packer, first + i);
+        ok = push_keys(own, keys, count, &witnesses.sink, &arena, error);
     }
     arena_release(&arena);
+    ok = comm_agree(runtime->comm, ok, error) && spool_broadcast(witnesses.spool, error) &&
+         comm_agree(runtime->comm, spool_consume(witnesses.spool, &(Feed){{.push = learn}, common}.sink, error), error);
+    spool_destroy(witnesses.spool);
+    return ok;
+}
+
+static bool move_keys(KeyBitmap *own, KeyBitmap *common, Error *error) {
+    key_packer_widen(common->packer);
+    if (own->words && key_packer_is_interchangeable(own->packer, common->packer)) {
+        common->words = g_steal_pointer(&own->words);
+        return true;
+    }
+    common->words = memory_allocate_zeroed(common->memory, bytes_for(key_packer_bits(common->packer)), error);
+    return common->words && key_bitmap_emit(own, &(Feed){{.push = add}, common}.sink, error);
+}
+
+VECTORIZED static uint64_t count_keys(const uint64_t *words) {
+    uint64_t count = 0;
+    for (size_t i = 0, end = memory_size(words) / sizeof *words; i < end; i++)
+        count += (uint64_t)__builtin_popcountll(words[i]);
+    return count;
+}
+
+static void reduce(uint64_t *words, Comm *comm) {
+    size_t count = memory_size(words) / sizeof *words;
+    comm_reduce(comm, REDUCE_OR, (int64_t *)words, count);
+    size_t first = count * comm_rank(comm) / comm_size(comm);
+    size_t end = count * (comm_rank(comm) + 1) / comm_size(comm);
+    memset(words, 0, first * sizeof *words);
+    memset(words + end, 0, (count - end) * sizeof *words);
+}
+
+bool key_bitmap_unite(KeyBitmap *bitmap, Runtime *runtime, bool *united, Error *error) {
+    Comm *comm = runtime->comm;
+    uint64_t worthwhile = MAX(comm_sum(comm, count_keys(bitmap->words)) / comm_size(comm) * BYTES_PER_KEY, 4096);
+    *united = false;
+    /* Every rank's dictionaries go to every rank, so they must be small. */
+    if (comm_any(comm,
+                 memory_size(bitmap->words) > worthwhile || key_packer_witness_count(bitmap->packer) * comm_size(comm) >
+                                                                MAX(worthwhile / BYTES_PER_KEY / 4, 256)))
+        return true;
+    KeyBitmap *common = key_bitmap_create(bitmap->memory, bitmap->types, bitmap->width, SIZE_MAX);
+    bool ok = learn_all_layouts(bitmap, common, runtime, error);
+    *united =
+        ok && !comm_any(comm, bytes_for(key_packer_widened_bits(common->packer)) > MIN(worthwhile, bitmap->most_bytes));
+    if (*united && (ok = comm_agree(comm, move_keys(bitmap, common, error), error))) {
+        reduce(common->words, comm);
+        KeyBitmap own = *bitmap;
+        *bitmap = *common;
+        *common = own;
+    }
+    key_bitmap_destroy(common);
     return ok;
 }

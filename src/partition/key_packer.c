@@ -260,6 +260,40 @@ const uint64_t *key_packer_pack(KeyPacker *packer, const uint64_t **misfits, Err
     return keys;
 }
 
+size_t key_packer_witness_count(const KeyPacker *packer) {
+    size_t count = 2;
+    for (size_t i = 0; i < packer->width; i++)
+        if (packer->dictionaries[i])
+            count = MAX(count, text_set_dictionary(packer->dictionaries[i])->count);
+    return count + 1;
+}
+
+/* Codes count up, integers are the least and then the greatest, and the last witness has the NULLs. */
+uint64_t key_packer_witness(const KeyPacker *packer, size_t index) {
+    bool is_last = index + 1 == key_packer_witness_count(packer);
+    uint64_t key = 0;
+    for (size_t i = 0; i < packer->width; i++) {
+        const Lane *flag = &packer->lanes[2 * i];
+        const Lane *value = flag + 1;
+        int64_t shown = packer->dictionaries[i] ? MIN((int64_t)index, value->seen.max)
+                        : index == 0            ? value->seen.min
+                                                : value->seen.max;
+        if (flag->place.bits && (is_last || value->seen.min > value->seen.max))
+            key |= (uint64_t)1 << flag->place.shift;
+        else
+            key |= ((uint64_t)shown - (uint64_t)value->place.base) << value->place.shift;
+    }
+    return key;
+}
+
+bool key_packer_is_interchangeable(const KeyPacker *a, const KeyPacker *b) {
+    for (size_t i = 0; i < 2 * a->width; i++)
+        if (a->dictionaries[i / 2] || a->lanes[i].place.base != b->lanes[i].place.base ||
+            a->lanes[i].place.bits != b->lanes[i].place.bits)
+            return false;
+    return true;
+}
+
 VECTORIZED static void unpack_lane(const uint64_t *restrict keys, size_t words, size_t count, Place place,
                                    int64_t *restrict out) {
     if (words == 1)

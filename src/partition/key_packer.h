@@ -39,6 +39,14 @@ void key_packer_repack(const KeyPacker *packer, const uint64_t *old_keys, size_t
  * a non-zero word for each row that the layout cannot hold. */
 const uint64_t *key_packer_pack(KeyPacker *packer, const uint64_t **misfits, Error *error);
 
+/* Packed keys, each one word, that show all that the packer has learned: a fresh packer that loads them, in the same
+ * order, gets the same ranges and dictionaries. There are key_packer_witness_count() of them. */
+size_t key_packer_witness_count(const KeyPacker *packer);
+uint64_t key_packer_witness(const KeyPacker *packer, size_t index);
+
+/* Whether equal keys pack alike in both. */
+bool key_packer_is_interchangeable(const KeyPacker *a, const KeyPacker *b);
+
 /* Strings come out coded, and last until the packer changes. */
 bool key_packer_unpack(const KeyPacker *packer, const uint64_t *keys, size_t count, Vector *columns, Arena *arena,
                        Error *error);

@@ -215,6 +215,28 @@ TEMPLATE void add_hashed(KeyTable *shared, const uint64_t *keys, size_t words, s
     shared->count = table.count;
 }
 
+VECTORIZED static bool has_long_runs(const uint64_t *keys, size_t rows) {
+    size_t changes = 0;
+    for (size_t row = 1; row < rows; row++)
+        changes += keys[row] != keys[row - 1];
+    return changes < rows / 2;
+}
+
+/* Logs come in runs of one user or one session. Only the first key of each run is looked up. */
+static void add_hashed_runs(KeyTable *table, const uint64_t *keys, size_t rows, uint32_t *numbers) {
+    uint64_t firsts[BATCH_ROWS];
+    uint32_t found[BATCH_ROWS] = {0};
+    size_t run = 0;
+    firsts[numbers[0] = 0] = keys[0];
+    for (size_t row = 1; row < rows; row++) {
+        run += keys[row] != keys[row - 1];
+        firsts[numbers[row] = (uint32_t)run] = keys[row];
+    }
+    add_hashed(table, firsts, 1, run + 1, found);
+    for (size_t row = 0; row < rows; row++)
+        numbers[row] = found[numbers[row]];
+}
+
 bool key_table_add(KeyTable *table, const Vector *keys, size_t rows, uint32_t *numbers, Error *error) {
     bool outgrown;
     const uint64_t *packed;
@@ -224,6 +246,8 @@ bool key_table_add(KeyTable *table, const Vector *keys, size_t rows, uint32_t *n
     size_t words = key_packer_words(table->packer);
     if (table->direct)
         add_direct(table, packed, rows, numbers);
+    else if (words == 1 && has_long_runs(packed, rows))
+        add_hashed_runs(table, packed, rows, numbers);
     else if (words == 1)
         add_hashed(table, packed, 1, rows, numbers);
     else if (words == 2)

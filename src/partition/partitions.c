@@ -5,7 +5,7 @@
 
 /* One batch would give each partition only a few rows. So rows are staged until there are enough for a useful chunk
  * each, and then ordered by partition all at once. */
-enum { STAGED_ROWS = 64 << 10, MOST_STAGED_BYTES = 8 << 20, FAN_OUT = 256, PARTITIONS_PER_RANK = 4 };
+enum { STAGED_ROWS = 48 << 10, STAGED_BYTES = 3 << 20, FAN_OUT = 256, PARTITIONS_PER_RANK = 4 };
 
 struct Partitions {
     Runtime *runtime;
@@ -85,12 +85,18 @@ static bool distribute(Partitions *partitions, Error *error) {
         !memory_reserve(memory, &partitions->ends, (partitions->count + 1) * sizeof(uint32_t), error))
         return false;
     order_by_target(partitions->targets, staged->rows, partitions->count, partitions->ends, partitions->order);
-    for (size_t partition = 0, done = 0; done < staged->rows; partition++) {
-        for (Batch chunk; done < partitions->ends[partition]; done += chunk.rows) {
-            arena_reset(&partitions->arena);
-            size_t rows = MIN(partitions->ends[partition] - done, BATCH_ROWS);
-            if (!batch_gather(staged, partitions->order + done, rows, &chunk, &partitions->arena, error) ||
-                !spool_append(spool_of(partitions, partition), &chunk, error))
+    /* A whole column at a time, since one fits the cache and all together do not. */
+    arena_reset(&partitions->arena);
+    Batch ordered;
+    if (!batch_gather(staged, partitions->order, staged->rows, &ordered, &partitions->arena, error))
+        return false;
+    g_autofree Vector *columns = g_new(Vector, ordered.width);
+    for (size_t partition = 0, done = 0; done < ordered.rows; partition++) {
+        for (size_t rows; done < partitions->ends[partition]; done += rows) {
+            rows = MIN(partitions->ends[partition] - done, BATCH_ROWS);
+            for (size_t i = 0; i < ordered.width; i++)
+                columns[i] = vector_slice(&ordered.columns[i], done);
+            if (!spool_append(spool_of(partitions, partition), &(Batch){rows, ordered.width, columns}, error))
                 return false;
         }
     }
@@ -113,7 +119,8 @@ bool partitions_append(Partitions *partitions, const Batch *batch, const uint32_
         return false;
     memcpy(partitions->targets + held, targets, batch->rows * sizeof *targets);
     bool has_room = held + batch->rows < tuning_pick(runtime->tuning, MAX(STAGED_ROWS, 64 * partitions->count), 7) &&
-                    row_set_size(partitions->staged) < MIN(MOST_STAGED_BYTES, memory_limit(runtime->memory) / 32);
+                    row_set_size(partitions->staged) <
+                        MIN(MAX(STAGED_BYTES, partitions->count << 12), memory_limit(runtime->memory) / 64);
     return has_room || distribute(partitions, error);
 }
 

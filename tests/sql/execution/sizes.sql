@@ -24,11 +24,11 @@ SELECT count(*) FROM (SELECT rank() OVER (PARTITION BY n % 2 ORDER BY n DIV 100)
 SELECT count(*) FROM (SELECT row_number() OVER (PARTITION BY n % 2 ORDER BY n DIV 100) AS r FROM numbers) s WHERE r <= 2;
 --> 4
 
--- The sum of 201 consecutive numbers is 201 times the middle one.
+-- The sum of 201 consecutive numbers is 201 times the middle one. That holds for 100 too, whose frame lacks only 0.
 SELECT count(*) FROM (
   SELECT n, sum(n) OVER (ORDER BY n ROWS BETWEEN 100 PRECEDING AND 100 FOLLOWING) AS by_rows,
          sum(n) OVER (ORDER BY n DESC RANGE BETWEEN 100 PRECEDING AND 100 FOLLOWING) AS by_range,
          sum(n) OVER (ORDER BY n) AS running
   FROM numbers) s
 WHERE by_rows = 201 * n AND by_range = 201 * n AND running = n * (n + 1) DIV 2;
---> 2300
+--> 2301
