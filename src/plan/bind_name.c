@@ -133,6 +133,9 @@ const Expression *bind_name(const Clause *clause, const AstExpression *syntax) {
     if (output)
         return bind_output(clause, output, syntax->position);
     AstNames path = syntax->path;
+    if (clause->is_grouped && path.count == 1 && strcmp(path.items[0].name, "grouping__id") == 0 &&
+        !scope_find(clause->scope, path).entry)
+        return bind_grouping_id(clause);
     for (const Clause *owner = clause; owner; owner = owner->context.outer) {
         ScopeMatch match = scope_find(owner->scope, path);
         /* `t.c` is no field of a plain column that happens to be named like the table. */
@@ -148,8 +151,6 @@ const Expression *bind_name(const Clause *clause, const AstExpression *syntax) {
             return bind_fields(owner, match.entry->column, (AstNames){path.count - match.used, path.items + match.used},
                                syntax->position);
     }
-    if (clause->is_grouped && path.count == 1 && strcmp(path.items[0].name, "grouping__id") == 0)
-        return bind_grouping_id(clause);
     report_unknown(clause, syntax);
     return NULL;
 }

@@ -161,7 +161,9 @@ bool bind_set_operation(Binder *binder, Context context, const AstQuery *query, 
                 .defined = rows->columns,
                 .terms = operands.lists.terms,
                 .list_count = operands.lists.count};
-    rows->node = query->kind == AST_UNION ? node_create(planner, all) : compare_sides(planner, query, &all);
+    rows->node = node_create(planner, all);
+    if (query->kind != AST_UNION)
+        rows->node = compare_sides(planner, query, rows->node);
     if (query->kind == AST_UNION && query->is_distinct)
         rows->node = node_distinct(planner, rows->node, rows->columns);
     return true;

@@ -91,13 +91,8 @@ const Node *grouping_sets_aggregate(Planner *planner, const GroupingSets *sets, 
         return node_project(planner, group_by_sets(planner, sets, labels, aggregate), id, TERMS(label));
 
     /* The empty set has its row even if the input has none. A full join with a row per empty set sees to that. */
-    Terms matches = {0};
-    for (size_t i = 0; i < labels.count; i++) {
-        column_list_add(planner->pool, &totals.defined, planner_copy_column(planner, labels.ids[i]));
-        terms_add(
-            planner, &matches,
-            TERM_CALL(planner, "=", term_column(planner, labels.ids[i]), term_column(planner, totals.defined.ids[i])));
-    }
+    totals.defined = add_labels(planner, sets);
+    Terms matches = terms_same_columns(planner, labels, totals.defined);
     ColumnList defined = column_list_join(planner->pool, aggregate.defined, id);
     Terms results = node_detach_calls(planner, &aggregate);
     terms_add(planner, &results, term_or_else(planner, label, term_column(planner, totals.defined.ids[0])));

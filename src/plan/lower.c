@@ -47,7 +47,7 @@ Lowered lower_create(Lowering *lowering, const Node *node, ColumnList columns, c
     const Type **types = pool_array(planner->pool, const Type *, columns.count);
     const char **names = pool_array(planner->pool, const char *, columns.count);
     for (size_t i = 0; i < columns.count; i++) {
-        types[i] = columns.ids[i] == NO_COLUMN ? inputs->plan->types[i] : term_column(planner, columns.ids[i])->type;
+        types[i] = term_column(planner, columns.ids[i])->type;
         names[i] = column_name(planner, columns.ids[i]);
     }
     const Plan **plans = pool_array(planner->pool, const Plan *, count);
@@ -92,35 +92,39 @@ static Node needed_lists(Planner *planner, const Node *node, ColumnSet needed) {
     for (size_t i = 0; i < node->defined.count; i++)
         if (columns_contain(needed, node->defined.ids[i]))
             column_list_add(planner->pool, &pruned.defined, node->defined.ids[i]);
-    Terms passed_terms = terms_of_columns(planner, passed);
+    pruned.terms.items = pool_array(planner->pool, const Expression *, node->list_count *pruned.defined.count);
     for (size_t list = 0; list < node->list_count; list++) {
-        terms_add_all(planner, &pruned.terms, passed_terms);
+        for (size_t i = 0; i < passed.count; i++)
+            pruned.terms.items[pruned.terms.count++] = term_column(planner, passed.ids[i]);
         for (size_t i = 0; i < node->defined.count; i++)
             if (columns_contain(needed, node->defined.ids[i]))
-                terms_add(planner, &pruned.terms, node_list(node, list).items[i]);
+                pruned.terms.items[pruned.terms.count++] = node_list(node, list).items[i];
     }
     return pruned;
 }
 
 static Lowered lower_lists(Lowering *lowering, const Node *node, ColumnSet needed) {
     Node pruned = needed_lists(lowering->planner, node, needed);
-    Lowered input = {0};
-    if (node->kind == PLAN_EXPAND)
-        input = lower_input(lowering, node, (ColumnList){0}, terms_mentions(lowering->planner, pruned.terms));
-    Lowered lowered = lower_create(lowering, node, pruned.defined, &input, node->input_count);
-    Terms terms = node->kind == PLAN_EXPAND ? lower_terms(lowering, pruned.terms) : pruned.terms;
-    lowered.plan->lists = (ListsPlan){node->list_count, terms.items};
-    return lowered;
+    if (node->kind == PLAN_VALUES) {
+        Lowered values = lower_create(lowering, node, pruned.defined, NULL, 0);
+        values.plan->lists = (ListsPlan){node->list_count, pruned.terms.items};
+        return values;
+    }
+    Lowered input = lower_input(lowering, node, (ColumnList){0}, terms_mentions(lowering->planner, pruned.terms));
+    Lowered expand = lower_create(lowering, node, pruned.defined, &input, 1);
+    expand.plan->lists = (ListsPlan){node->list_count, lower_terms(lowering, pruned.terms).items};
+    return expand;
 }
 
 /* A projection is a union of one input. */
 static Lowered lower_union(Lowering *lowering, const Node *node, ColumnSet needed) {
     Node pruned = needed_lists(lowering->planner, node, needed);
-    Lowered *inputs = pool_array(lowering->planner->pool, Lowered, node->input_count);
-    for (size_t i = 0; i < node->input_count; i++)
+    size_t count = node->input_count;
+    Lowered *inputs = pool_array(lowering->planner->pool, Lowered, count);
+    for (size_t i = 0; i < count; i++)
         inputs[i] = lower_as(lowering, node->inputs[i], node_list(&pruned, i));
-    Lowered lowered = lower_create(lowering, node, pruned.defined, inputs, node->input_count);
-    if (node->input_count > 1)
+    Lowered lowered = lower_create(lowering, node, pruned.defined, inputs, count);
+    if (count != 1)
         return lowered;
     if (inputs->plan->kind == PLAN_PROJECT)
         inputs->plan->names = lowered.plan->names;

@@ -121,6 +121,11 @@ class Generator:
         def negation() -> str:
             return self.pick("", "NOT ")
 
+        def exists() -> str:
+            """SQLite ignores DISTINCT right inside EXISTS, which is wrong where LIMIT skips rows."""
+            query = self.query(scope.inside(), self.kinds())
+            return f"EXISTS (SELECT * FROM ({query}))" if self.for_sqlite else f"EXISTS ({query})"
+
         def in_query() -> str:
             kinds = [self.kind() for _ in range(1 + self.chance(0.25))]
             left = ", ".join(self.value(scope.flat(), each, 1) for each in kinds)
@@ -135,7 +140,7 @@ class Generator:
             (3 * (size > 0), lambda: f"({test()} {self.pick('AND', 'OR', 'OR')} {test()})"),
             (0.5 * (size > 0), lambda: f"(NOT {test()})"),
             (2 * (scope.depth > 0), lambda: f"({in_query()})"),
-            (1.5 * (scope.depth > 0), lambda: f"({negation()}EXISTS ({self.query(scope.inside(), self.kinds())}))"),
+            (1.5 * (scope.depth > 0), lambda: f"({negation()}{exists()})"),
         )
 
     def link(self, left: tuple[Value, ...], right: tuple[Value, ...]) -> str:

@@ -41,7 +41,8 @@ class Rewrites(PlanTest):
         self.assertEqual(self.lines(query, "Filter"), [])
 
     def test_comma_joins_get_keys_and_hold_the_smaller_side(self) -> None:
-        query = "SELECT 1 FROM small s, big b, middle m WHERE (m.k = b.v AND m.v = 1 OR m.k = b.v AND b.k = 1) AND s.k = m.v"
+        query = """SELECT 1 FROM small s, big b, middle m
+                   WHERE (m.k = b.v AND m.v = 1 OR m.k = b.v AND b.k = 1) AND s.k = m.v"""
         self.assertEqual(len(self.lines(query, "Inner join on")), 2)
         self.assertEqual([line.split()[1] for line in self.lines(query, "Scan")], ["big:", "middle:", "small:"])
 
@@ -51,7 +52,9 @@ class Rewrites(PlanTest):
         self.assertEqual(self.plan(query + " WHERE b.v > s.v")[0], "Inner join on k = k; where v > v")
 
     def test_sorts_are_limited_or_dropped(self) -> None:
-        self.assertEqual(self.lines("SELECT * FROM (SELECT k FROM big ORDER BY v) b LIMIT 2, 3", "Sort"), ["Sort by v; top 5"])
+        self.assertEqual(
+            self.lines("SELECT * FROM (SELECT k FROM big ORDER BY v) b LIMIT 2, 3", "Sort"), ["Sort by v; top 5"]
+        )
         self.assertEqual(self.lines("SELECT sum(k) FROM (SELECT k FROM big ORDER BY v) b", "Sort"), [])
         ranked = "SELECT * FROM (SELECT row_number() OVER (PARTITION BY v ORDER BY k) AS n FROM big) b WHERE n < 4"
         self.assertEqual(self.lines(ranked, "Window"), ["Window row_number() by v; order k; top 3"])
@@ -74,7 +77,9 @@ class Rewrites(PlanTest):
         self.assertEqual(len(self.lines(query, "Scan")), 2)
 
     def test_a_large_subquery_is_cut_to_the_keys_that_are_asked_for(self) -> None:
-        query = "SELECT count(*) FROM small s WHERE NOT EXISTS (SELECT 1 FROM big b WHERE b.v = s.k AND b.k < 2 * s.v - 5)"
+        query = (
+            "SELECT count(*) FROM small s WHERE NOT EXISTS (SELECT 1 FROM big b WHERE b.v = s.k AND b.k < 2 * s.v - 5)"
+        )
         self.assertEqual(len(self.lines(query, "Semi join")), 1)
         self.assertEqual(self.sql(query), "5\n")
 

@@ -50,7 +50,9 @@ class RandomQueries(ProgramTest):
         """Makes a database whose tables are text, stored and partitioned in turn, and returns its name."""
         script = f"CREATE DATABASE round{seed}; USE round{seed};"
         for number, table in enumerate(TABLE_SIZES):
-            path = self.write(f"{seed}/{table}.tsv", "".join(line(row, "\\N") + "\n" for row in table_rows(seed, table)))
+            path = self.write(
+                f"{seed}/{table}.tsv", "".join(line(row, "\\N") + "\n" for row in table_rows(seed, table))
+            )
             form = (seed // len(SETUPS) + number) % 3
             script += f"""
                 CREATE EXTERNAL TABLE {table}{"_text" * (form > 0)} (a INT, b BIGINT, s STRING, c INT)
@@ -66,7 +68,7 @@ class RandomQueries(ProgramTest):
         script += "".join(f"{case.sql};\nSELECT '{END.strip()}';\n" for case in cases)
         result = self.skep("-S", "-f", self.write("queries.sql", script), ranks=ranks, status=None)
         outputs = result.stdout.split(END)[:-1]
-        for case, output in zip(cases, outputs):
+        for case, output in zip(cases, outputs, strict=False):
             with self.subTest(database=database, ranks=ranks, tiny=is_tiny):
                 compare = self.assertEqual if case.is_ordered else self.assertCountEqual
                 compare(output.split("\n")[:-1], case.expected, f"\n{case.sql}")
