@@ -1,6 +1,6 @@
 #include "store/file_image.h"
 
-#include "base/hash.h"
+#include "store/checksum.h"
 #include "store/partition_name.h"
 
 #include <hdf5.h>
@@ -127,7 +127,7 @@ static void add_to_index(Layouter *layouter, const void *bytes, size_t size) {
 }
 
 static void add_page(Layouter *layouter, uint64_t offset, Text bytes) {
-    Page page = {{offset, bytes.length}, hash_bytes(bytes.data, bytes.length)};
+    Page page = {{offset, bytes.length}, checksum(bytes.data, bytes.length)};
     add_to_index(layouter, &page, sizeof page);
     g_array_append_val(layouter->extents, page.extent);
 }
@@ -264,11 +264,11 @@ static void fill_index(Layouter *layouter) {
                          .column_count = contents->width,
                          .is_deflated = contents->is_deflated,
                          .gap_count = gaps->len,
-                         .gap_checksum = hash_bytes(joined->str, joined->len)};
+                         .gap_checksum = checksum(joined->str, joined->len)};
     char *index = image->bytes + image->seal.offset;
     memcpy(index, layouter->index->data, layouter->index->len);
     memcpy(index, &header, sizeof header);
-    image->seal.checksum = hash_bytes(index, image->seal.size);
+    image->seal.checksum = checksum(index, image->seal.size);
 }
 
 static bool lay_out(Layouter *layouter, Error *error) {

@@ -1,6 +1,6 @@
 #include "store/file_reader.h"
 
-#include "base/hash.h"
+#include "store/checksum.h"
 #include "store/disk.h"
 
 #include <errno.h>
@@ -25,7 +25,7 @@ static bool read_extent(FileReader *reader, Extent extent, void *out, Error *err
 static bool read_checked(FileReader *reader, Page page, void *out, Error *error) {
     if (!read_extent(reader, page.extent, out, error))
         return false;
-    if (LIKELY(hash_bytes(out, page.extent.size) == page.checksum))
+    if (LIKELY(checksum(out, page.extent.size) == page.checksum))
         return true;
     g_autofree char *how = g_strdup_printf("the %" PRIu64 " bytes at %" PRIu64 " do not match their checksum",
                                            page.extent.size, page.extent.offset);
@@ -61,7 +61,7 @@ static bool check_gaps(FileReader *reader, const Extent *gaps, Error *error) {
     for (size_t i = 0, at = 0; i < reader->header->gap_count; at += gaps[i++].size)
         if (!read_extent(reader, gaps[i], joined + at, error))
             return false;
-    return hash_bytes(joined, size) == reader->header->gap_checksum ||
+    return checksum(joined, size) == reader->header->gap_checksum ||
            damaged(reader, "its HDF5 structures do not match their checksum", error);
 }
 
