@@ -5,7 +5,6 @@
  *   full    this call and all later ones that need space fail with ENOSPC
  *   error   this call fails with EIO
  *   lie     this call is made, and reports EIO all the same, as over NFS when a reply is lost */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -27,13 +26,17 @@ typedef struct Verdict {
 static Verdict judge(const char *call, const char *path, bool needs_space) {
     static long count;
     const char *folder = getenv("FAULT_FOLDER");
-    if (!folder || strncmp(path, folder, strlen(folder)) != 0)
+    const char *trace_path = getenv("FAULT_TRACE");
+    const char *fault = getenv("FAULT");
+    const char *number = getenv("FAULT_AT");
+    if (!folder || !trace_path || !fault || !number || strncmp(path, folder, strlen(folder)) != 0)
         return (Verdict){true, 0};
-    FILE *trace = fopen(getenv("FAULT_TRACE"), "a");
+    FILE *trace = fopen(trace_path, "a");
+    if (!trace)
+        abort();
     fprintf(trace, "%s\t%s\n", call, path + strlen(folder));
     fclose(trace);
-    const char *fault = getenv("FAULT");
-    long at = atol(getenv("FAULT_AT"));
+    long at = atol(number);
     if (++count >= at && needs_space && strcmp(fault, "full") == 0)
         return (Verdict){false, ENOSPC};
     if (count == at && strcmp(fault, "kill") == 0)
@@ -59,22 +62,23 @@ static const char *path_of(int descriptor, char *path) {
     errno = verdict.reported ? verdict.reported : errno;                                                               \
     return verdict.reported ? -1 : result
 
-int open(const char *path, int flags, ...) {
-    if (!(flags & O_CREAT) && (flags & O_TMPFILE) != O_TMPFILE)
-        return REAL(open)(path, flags);
+/* The parameters have the C library's names. */
+int open(const char *file, int oflag, ...) {
+    if (!(oflag & O_CREAT) && (oflag & O_TMPFILE) != O_TMPFILE)
+        return REAL(open)(file, oflag);
     va_list arguments;
-    va_start(arguments, flags);
+    va_start(arguments, oflag);
     mode_t mode = va_arg(arguments, mode_t);
     va_end(arguments);
-    INTERCEPT(open, path, true, path, flags, mode);
+    INTERCEPT(open, file, true, file, oflag, mode);
 }
 
-ssize_t write(int descriptor, const void *bytes, size_t size) {
-    INTERCEPT(write, PATH_OF(descriptor), true, descriptor, bytes, size);
+ssize_t write(int fd, const void *buf, size_t n) {
+    INTERCEPT(write, PATH_OF(fd), true, fd, buf, n);
 }
 
-int fsync(int descriptor) {
-    INTERCEPT(fsync, PATH_OF(descriptor), true, descriptor);
+int fsync(int fd) {
+    INTERCEPT(fsync, PATH_OF(fd), true, fd);
 }
 
 int mkdir(const char *path, mode_t mode) {
@@ -85,12 +89,12 @@ int link(const char *from, const char *to) {
     INTERCEPT(link, to, true, from, to);
 }
 
-int rename(const char *from, const char *to) {
-    INTERCEPT(rename, to, true, from, to);
+int rename(const char *old, const char *new) {
+    INTERCEPT(rename, new, true, old, new);
 }
 
-int unlink(const char *path) {
-    INTERCEPT(unlink, path, false, path);
+int unlink(const char *name) {
+    INTERCEPT(unlink, name, false, name);
 }
 
 int rmdir(const char *path) {

@@ -45,7 +45,10 @@ class InjectedFaults(WarehouseTest):
         super().setUp()
         self.shim = self.folder / "shim.so"
         source = Path(__file__).with_name("fault_shim.c")
-        subprocess.run([os.environ.get("CC", "cc"), "-shared", "-fPIC", source, "-o", self.shim, "-ldl"], check=True)
+        subprocess.run(
+            [os.environ.get("CC", "cc"), "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", self.shim, "-ldl"],
+            check=True,
+        )
         self.trace = self.folder / "trace"
 
     def run_with(self, fault: str, at: int, script: str) -> Result:
@@ -139,7 +142,9 @@ class FailedAllocations(WarehouseTest):
         ):
             old = self.sql(f"{CONTENTS}; SHOW FILES t")
             for at in itertools.count(1):
-                result = self.skep("-S", "-e", f"SET skep.buffers=tiny; SET skep.fail.allocation={at}; {script}", status=None)
+                result = self.skep(
+                    "-S", "-e", f"SET skep.buffers=tiny; SET skep.fail.allocation={at}; {script}", status=None
+                )
                 if result.returncode == 0:
                     break
                 self.assertEqual(result.returncode, 1, result.stderr)
