@@ -47,6 +47,7 @@ typedef struct SkepHandler {
     bool (*result_rows)(void *context, SkepResult *result);
     bool (*result_end)(void *context, SkepResult *result);
     void (*notice)(void *context, SkepNotice kind, const char *message);
+    /* Called often. `fraction_done` is that of the table being scanned, or negative during other work. */
     void (*progress)(void *context, double fraction_done);
 } SkepHandler;
 

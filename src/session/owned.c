@@ -2,7 +2,6 @@
 
 #include "session/paths.h"
 #include "store/disk.h"
-#include "text/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -44,8 +43,8 @@ static GHashTable *parse_list(Pool *pool, char *text) {
     return listed;
 }
 
-static const char *identity(Pool *pool, const char *name, const struct stat *status) {
-    return pool_printf(pool, "%s\t%" PRId64, name, (int64_t)status->st_size);
+static const char *identity(Pool *pool, const char *name, uint64_t size) {
+    return pool_printf(pool, "%s\t%" PRIu64, name, size);
 }
 
 static void classify(Pool *pool, OwnedFolder *folder, GHashTable *listed, const char *name) {
@@ -53,7 +52,8 @@ static void classify(Pool *pool, OwnedFolder *folder, GHashTable *listed, const 
     struct stat status;
     if (lstat(path, &status) != 0)
         return;
-    const char *tag = S_ISREG(status.st_mode) ? g_hash_table_lookup(listed, identity(pool, name, &status)) : NULL;
+    const char *tag =
+        S_ISREG(status.st_mode) ? g_hash_table_lookup(listed, identity(pool, name, (uint64_t)status.st_size)) : NULL;
     if (tag) {
         strings_add(pool, &folder->names, name);
         strings_add(pool, &folder->tags, tag);
@@ -82,6 +82,26 @@ bool owned_read(Pool *pool, const char *path, OwnedFolder *out, Error *error) {
     return true;
 }
 
+void owned_find_inserted(Pool *pool, TextFiles list, bool *inserted) {
+    g_autofree char *folder = NULL;
+    g_autofree char *text = NULL;
+    g_autoptr(GHashTable) listed = NULL;
+    for (size_t i = 0; i < list.count; i++) {
+        g_autofree char *parent = g_path_get_dirname(list.files[i].path);
+        if (g_strcmp0(parent, folder) != 0) {
+            g_free(folder);
+            folder = g_steal_pointer(&parent);
+            g_clear_pointer(&listed, g_hash_table_unref);
+            g_clear_pointer(&text, g_free);
+            if (g_file_get_contents(path_join(pool, folder, LIST_NAME), &text, NULL, NULL))
+                listed = parse_list(pool, text);
+        }
+        g_autofree char *name = g_path_get_basename(list.files[i].path);
+        inserted[i] =
+            listed && g_strcmp0(g_hash_table_lookup(listed, identity(pool, name, list.files[i].size)), "") == 0;
+    }
+}
+
 bool owned_check_alone(const OwnedFolder *folder, Error *error) {
     if (!folder->other)
         return true;
@@ -104,7 +124,8 @@ static bool announce(Pool *pool, const OwnedFolder *folder, const StagedFile *fi
             owned_failed(error, "find", files[i].path);
             return error_hint(error, "Every rank must see the same folder, on a shared file system.");
         }
-        g_string_append_printf(lines, "%s\t%s\n", identity(pool, final_name(pool, first + i, &files[i]), &status),
+        g_string_append_printf(lines, "%s\t%s\n",
+                               identity(pool, final_name(pool, first + i, &files[i]), (uint64_t)status.st_size),
                                files[i].tag);
     }
     const char *list = path_join(pool, folder->path, LIST_NAME);

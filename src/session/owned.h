@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "session/share.h"
+#include "text/files.h"
 
 typedef struct OwnedFolder {
     const char *path;
@@ -26,6 +27,9 @@ typedef struct StagedFile {
 
 /* A missing folder is empty. */
 bool owned_read(Pool *pool, const char *path, OwnedFolder *out, Error *error);
+
+/* Sets `inserted[i]` if list.files[i] is one that an INSERT wrote, and so holds nothing but rows. */
+void owned_find_inserted(Pool *pool, TextFiles list, bool *inserted);
 
 /* Fails if the folder holds data files that are not skep's. */
 bool owned_check_alone(const OwnedFolder *folder, Error *error);

@@ -1,6 +1,7 @@
 #include "session/relations.h"
 
 #include "session/definition.h"
+#include "session/owned.h"
 #include "store/table_scan.h"
 
 typedef struct TaskRelation {
@@ -33,9 +34,18 @@ static Source *open_stored(const Relation *relation, const ScanRequest *request,
     return table_scan_open(self->task->skep->catalog, &scan);
 }
 
+static Source *open_text(Task *task, TextScan scan, Error *error) {
+    bool *inserted = pool_array(task->pool, bool, scan.list.count);
+    if (comm_rank(task->comm) == 0 && !scan.format.is_bare)
+        owned_find_inserted(task->pool, scan.list, inserted);
+    comm_broadcast(task->comm, 0, inserted, scan.list.count * sizeof *inserted);
+    scan.has_only_rows = inserted;
+    return text_source_open(task->runtime, &scan, error);
+}
+
 static Source *open_listed(const Relation *relation, UNUSED const ScanRequest *request, Error *error) {
     const TaskRelation *self = (const TaskRelation *)relation;
-    return text_source_open(self->task->runtime, &self->scan, error);
+    return open_text(self->task, self->scan, error);
 }
 
 bool relation_list_files(Task *task, const Table *table, PartitionList partitions, TextFiles *out, Error *error) {
@@ -70,7 +80,7 @@ static Source *open_text_table(const Relation *relation, const ScanRequest *requ
     if (!partition_spec_prune(task, self->table, request->partition_filter, &partitions, error) ||
         !relation_list_files(task, self->table, partitions, &scan.list, error))
         return NULL;
-    return text_source_open(task->runtime, &scan, error);
+    return open_text(task, scan, error);
 }
 
 static TextScan blank_scan(const Task *task, const char *name) {

@@ -171,7 +171,7 @@ Strings settings_keys(const Settings *settings, Pool *pool) {
     return keys;
 }
 
-const char *settings_time_zone(const Settings *settings) {
+const char *settings_time_zone(const Settings *settings, Pool *pool) {
     const char *value = settings_get(settings, SETTING_TIME_ZONE);
-    return is_local_zone(value) ? settings->local_zone : value;
+    return is_local_zone(value) ? settings->local_zone : zone_identifier(zone_open(pool, text_of(value)));
 }

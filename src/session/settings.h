@@ -31,4 +31,4 @@ bool settings_is(const Settings *settings, const char *key, const char *value);
 Strings settings_keys(const Settings *settings, Pool *pool);
 
 /* Local. The name of the zone of SETTING_TIME_ZONE, which is rank 0's by default. It lasts until that is set. */
-const char *settings_time_zone(const Settings *settings);
+const char *settings_time_zone(const Settings *settings, Pool *pool);

@@ -15,7 +15,7 @@ void task_begin(Task *task, Skep *skep, const AstStatement *syntax, Provenance p
                    .syntax = syntax,
                    .provenance = provenance,
                    .environment = {.memory = skep->runtime->memory,
-                                   .time_zone = pool_string(pool, settings_time_zone(skep->settings)),
+                                   .time_zone = pool_string(pool, settings_time_zone(skep->settings, pool)),
                                    .now = now,
                                    .database = pool_string(pool, skep->database),
                                    .user = skep->user,

@@ -169,7 +169,7 @@ bool head_read(Records *records, const TextScan *scan, const TextFile *file, Hea
     if (!records_open(records, file, error))
         return false;
     *head = (Head){.data_offset = records_offset(records)};
-    bool needs_sample = !scan->format.pattern && !(scan->has_only_rows && scan->has_only_rows[file - scan->list.files]);
+    bool needs_sample = !scan->format.pattern;
     if (needs_sample && !records_sample(records, HEAD_ROWS, error))
         return false;
     records->keeps_empty_lines = width == 1 && !scan->format.pattern;
@@ -177,8 +177,9 @@ bool head_read(Records *records, const TextScan *scan, const TextFile *file, Hea
     if (!needs_sample || sample->rows == 0)
         return true;
     size_t row = scan->format.is_bare && width == 1 ? 0 : head_candidate(sample);
+    bool has_only_rows = scan->has_only_rows && scan->has_only_rows[file - scan->list.files];
     if ((width > 1 && !check_separator(records, scan, error)) ||
-        !find_header(records, scan, row, &head->has_header, error))
+        (!has_only_rows && !find_header(records, scan, row, &head->has_header, error)))
         return false;
     if (head->has_header)
         head->data_offset = lines_offset(&records->lines, block_ends(sample, row)[block_width(sample, row)] + 1);

@@ -19,7 +19,7 @@ INSERT INTO u PARTITION (day = '2017-11-25') VALUES (5000000000, 'e', 0.5);
 SELECT * FROM u WHERE day = '2017-11-25';
 --> 1	a	NULL	2017-11-25
 --> 5000000000	e	0.5	2017-11-25
-DESCRIBE u key;
+DESCRIBE u `key`;
 --> key	bigint	key
 CREATE TABLE taken (a INT, b STRING, c INT);
 ALTER TABLE u RENAME TO taken;

@@ -30,5 +30,5 @@ SHOW FUNCTIONS LIKE 'row_n*';
 --> row_number
 DESCRIBE FUNCTION lenght;
 --! Did you mean length
-EXPLAIN DROP TABLE t;
+EXPLAIN CREATE TABLE plain (id INT);
 --! no query to explain

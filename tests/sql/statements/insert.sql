@@ -10,7 +10,7 @@ SELECT * FROM t;
 --> 5	B	7.0
 --> 4	A	7.0
 INSERT INTO t VALUES (1, 'a');
---! 3 columns
+--! gives 2 columns.*needs 3
 INSERT INTO t (id, nmae) VALUES (1, 'a');
 --! has no column nmae.*Did you mean name
 INSERT INTO t (id, id) VALUES (1, 2);
