@@ -1,6 +1,7 @@
 #include "store/column_buffer.h"
 
 #include "column/integers.h"
+#include "store/bit_packing.h"
 #include "store/elements.h"
 
 #include <glib.h>
@@ -11,6 +12,10 @@ enum { DICTIONARY_MAX_BYTES = 8 << 20, DICTIONARY_TRIAL = 1 << 15, DICTIONARY_SM
 
 /* The bytes of strings have this many to a page for each row of a block. */
 enum { PAGE_BYTES_PER_ROW = 4 };
+
+/* A packed array costs HDF5 more to describe, which a short one does not repay. Its last page is stored whole, so where
+ * there are few they are made equally long, and not a block each. */
+enum { PACKED_LEAST_BLOCKS = 4, PACKED_EVEN_PAGES = 16 };
 
 ColumnBuffer column_buffer_start(Memory *memory, const Type *type, size_t block_rows) {
     return (ColumnBuffer){.memory = memory,
@@ -232,7 +237,9 @@ static bool abandon_dictionary(ColumnBuffer *column, Error *error) {
         uint32_t codes[BATCH_ROWS];
         uint8_t nulls[BATCH_ROWS];
         Vector vector = {.codes = codes, .dictionary = text_set_dictionary(column->dictionary)};
-        elements_to_codes(&array->header, array->elements + first * array->header.width, NULL, count, NULL, codes);
+        int64_t wide[BATCH_ROWS];
+        elements_to_integers(&array->header, array->elements + first * array->header.width, NULL, count, wide);
+        elements_to_codes(wide, count, NULL, codes);
         if (has_nulls(column) && elements_to_flags((const uint8_t *)bits->elements + first / 8, 0, NULL, count, nulls))
             vector.nulls = nulls;
         if (!append_strings(column, &vector, count, error))
@@ -333,7 +340,32 @@ static bool finish_dictionary(ColumnBuffer *column, Error *error) {
     return true;
 }
 
-bool column_buffer_finish(ColumnBuffer *column, Error *error) {
+/* In place, if that saves anything. */
+static bool pack_array(ColumnBuffer *column, ArrayBuffer *array, Error *error) {
+    ArrayHeader plain = array->header;
+    size_t bits = 64 - (size_t)__builtin_clzll((uint64_t)array->range.max | 1);
+    if (plain.kind != ELEMENT_UNSIGNED || bits >= plain.width * 8 || bits > PACKED_MAX_BITS ||
+        plain.length < PACKED_LEAST_BLOCKS * column->block_rows)
+        return true;
+    size_t pages = divide_up(plain.length, column->block_rows);
+    size_t page_rows = pages <= PACKED_EVEN_PAGES ? divide_up(plain.length, pages) : column->block_rows;
+    size_t page_length = divide_up(page_rows, PACKED_GROUP);
+    size_t length = divide_up(plain.length, page_length * PACKED_GROUP) * page_length;
+    if (!memory_reserve(column->memory, &array->elements, length * bits + PACKED_PAGE_TAIL, error))
+        return false;
+    for (size_t first = 0; first < plain.length; first += BATCH_ROWS) {
+        int64_t integers[BATCH_ROWS];
+        size_t count = MIN(plain.length - first, BATCH_ROWS);
+        elements_to_integers(&plain, array->elements + first * plain.width, NULL, count, integers);
+        bits_pack(integers, count, bits, array->elements + first / PACKED_GROUP * bits);
+    }
+    size_t used = divide_up(plain.length * bits, 8);
+    memset(array->elements + used, 0, length * bits + PACKED_PAGE_TAIL - used);
+    array->header = (ArrayHeader){bits, ELEMENT_PACKED, length, page_length, FILTER_NONE};
+    return true;
+}
+
+bool column_buffer_finish(ColumnBuffer *column, bool packs_bits, Error *error) {
     if ((column->dictionary && !finish_dictionary(column, error)) ||
         (has_nulls(column) && !cover_with_nulls(column, column->rows, error)))
         return false;
@@ -345,5 +377,6 @@ bool column_buffer_finish(ColumnBuffer *column, Error *error) {
         size_t page_length = role == ROLE_BYTES ? column->block_rows * PAGE_BYTES_PER_ROW : column->block_rows;
         header->page_length = CLAMP(header->length, 1, page_length);
     }
-    return true;
+    return !packs_bits || (pack_array(column, &column->arrays[ROLE_VALUES], error) &&
+                           pack_array(column, &column->arrays[ROLE_CODES], error));
 }

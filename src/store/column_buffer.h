@@ -33,7 +33,8 @@ void column_buffer_clear(ColumnBuffer *column);
 
 /* `rows` is at most BATCH_ROWS, and they all fall in one block. */
 bool column_buffer_append(ColumnBuffer *column, const Vector *vector, size_t rows, Error *error);
-bool column_buffer_finish(ColumnBuffer *column, Error *error);
+/* Integers that will be deflated are better left in whole bytes, so `packs_bits` is a choice. */
+bool column_buffer_finish(ColumnBuffer *column, bool packs_bits, Error *error);
 
 /* About the memory that the rows take. */
 size_t column_buffer_size(const ColumnBuffer *column);

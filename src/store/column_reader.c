@@ -1,6 +1,7 @@
 #include "store/column_reader.h"
 
 #include "column/text_set.h"
+#include "store/bit_packing.h"
 #include "store/elements.h"
 
 /* Small dictionaries are merged into one, whose id then stays the same from file to file, so that what later operators
@@ -55,7 +56,18 @@ static const void *fetch(ColumnReader *reader, Role role, uint64_t first, uint64
     return file_reader_fetch(reader->file, &reader->stored->arrays[role], &reader->windows[role], first, count, error);
 }
 
+static bool read_packed(ColumnReader *reader, Role role, const RowChoice *choice, int64_t *out, Error *error) {
+    size_t skipped = choice->first % PACKED_GROUP;
+    const char *groups =
+        fetch(reader, role, choice->first / PACKED_GROUP, divide_up(skipped + choice->rows, PACKED_GROUP), error);
+    if (groups)
+        bits_unpack(groups, header_of(reader, role)->width, skipped, choice->selection, choice->count, out);
+    return groups != NULL;
+}
+
 static bool read_integers(ColumnReader *reader, Role role, const RowChoice *choice, int64_t *out, Error *error) {
+    if (header_of(reader, role)->kind == ELEMENT_PACKED)
+        return read_packed(reader, role, choice, out, error);
     const void *elements = fetch(reader, role, choice->first, choice->rows, error);
     if (elements)
         elements_to_integers(header_of(reader, role), elements, choice->selection, choice->count, out);
@@ -160,21 +172,26 @@ static bool read_decimals(ColumnReader *reader, const RowChoice *choice, Decimal
     return true;
 }
 
+static bool read_codes(ColumnReader *reader, const RowChoice *choice, uint32_t *out, Error *error) {
+    int64_t codes[BATCH_ROWS];
+    if (!read_integers(reader, ROLE_CODES, choice, codes, error))
+        return false;
+    elements_to_codes(codes, choice->count, reader->needs_translation ? reader->translation : NULL, out);
+    return true;
+}
+
 static bool read_values(ColumnReader *reader, const RowChoice *choice, Vector *out, Error *error) {
     Layout layout = type_layout(reader->type);
     if (layout == LAYOUT_INTEGER)
         return read_integers(reader, ROLE_VALUES, choice, out->integers, error);
     if (layout == LAYOUT_DECIMAL)
         return read_decimals(reader, choice, out->decimals, error);
-    if (layout == LAYOUT_TEXT && !reader->dictionary)
-        return read_strings(reader, choice, out->texts, error);
-    Role role = layout == LAYOUT_REAL ? ROLE_VALUES : ROLE_CODES;
-    const void *elements = fetch(reader, role, choice->first, choice->rows, error);
-    if (elements && layout == LAYOUT_REAL)
-        elements_to_reals(header_of(reader, role), elements, choice->selection, choice->count, out->reals);
-    else if (elements)
-        elements_to_codes(header_of(reader, role), elements, choice->selection, choice->count,
-                          reader->needs_translation ? reader->translation : NULL, out->codes);
+    if (layout == LAYOUT_TEXT)
+        return reader->dictionary ? read_codes(reader, choice, out->codes, error)
+                                  : read_strings(reader, choice, out->texts, error);
+    const void *elements = fetch(reader, ROLE_VALUES, choice->first, choice->rows, error);
+    if (elements)
+        elements_to_reals(header_of(reader, ROLE_VALUES), elements, choice->selection, choice->count, out->reals);
     return elements != NULL;
 }
 

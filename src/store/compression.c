@@ -58,16 +58,14 @@ static bool refused(Error *error) {
     return error_set_kind(error, ERROR_MEMORY, "out of memory: the system refused the tables for deflate");
 }
 
-bool compression_pack(Compression *compression, const char *elements, size_t count, size_t page_length, size_t width,
-                      Text *out, Error *error) {
+bool compression_pack(Compression *compression, Text page, size_t size, size_t width, Text *out, Error *error) {
     if (!compression->compressor && !(compression->compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL)))
         return refused(error);
-    size_t size = page_length * width;
     size_t bound = libdeflate_zlib_compress_bound(compression->compressor, size);
     if (!memory_reserve(compression->memory, &compression->shuffled, size, error) ||
         !compression_input(compression, bound, error))
         return false;
-    shuffle(elements, count, page_length, width, compression->shuffled);
+    shuffle(page.data, page.length / width, size / width, width, compression->shuffled);
     out->data = compression->packed;
     out->length =
         libdeflate_zlib_compress(compression->compressor, compression->shuffled, size, compression->packed, bound);

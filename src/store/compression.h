@@ -6,7 +6,7 @@
 /* Reads a table's `orc.compress` or `compression`. Fails on a name that it does not know. */
 bool compression_choose(Properties properties, bool *is_deflated, Error *error);
 
-enum { COMPRESSION_LEVEL = 4 };
+enum { COMPRESSION_LEVEL = 6 };
 
 /* Start with `(Compression){.memory = memory}`. The rest is made on first need. */
 typedef struct Compression {
@@ -19,9 +19,8 @@ typedef struct Compression {
 
 void compression_release(Compression *compression);
 
-/* Packs `count` elements of `width` bytes, followed by zeros up to `page_length`. `out` lasts until the next call. */
-bool compression_pack(Compression *compression, const char *elements, size_t count, size_t page_length, size_t width,
-                      Text *out, Error *error);
+/* Packs `page` and zeros up to `size` bytes, shuffled as elements of `width` bytes. `out` lasts until the next call. */
+bool compression_pack(Compression *compression, Text page, size_t size, size_t width, Text *out, Error *error);
 
 /* Room for `size` packed bytes, which lasts until the next call but for compression_unpack(). */
 char *compression_input(Compression *compression, size_t size, Error *error);

@@ -1,51 +1,54 @@
 #include "store/elements.h"
 
-/* Sets out[i] to CONVERT of each chosen element, which has the type `Element`. */
-#define COPY(Element, CONVERT)                                                                                         \
+#include "column/integers.h"
+
+/* Sets out[i] to each chosen element, which has the type `Element`, as an `Out`. */
+#define COPY(Element, Out)                                                                                             \
     do {                                                                                                               \
         const Element *restrict in = elements;                                                                         \
         if (selection)                                                                                                 \
-            _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) out[i] = CONVERT(in[selection[i]]);             \
+            _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) out[i] = (Out)in[selection[i]];                 \
         else                                                                                                           \
-            _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) out[i] = CONVERT(in[i]);                        \
+            _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) out[i] = (Out)in[i];                            \
     } while (0)
 
-#define COPY_NARROW(prefix, CONVERT)                                                                                   \
+#define COPY_NARROW(prefix, Out)                                                                                       \
     do {                                                                                                               \
         if (array->width == 1)                                                                                         \
-            COPY(prefix##8_t, CONVERT);                                                                                \
+            COPY(prefix##8_t, Out);                                                                                    \
         else if (array->width == 2)                                                                                    \
-            COPY(prefix##16_t, CONVERT);                                                                               \
+            COPY(prefix##16_t, Out);                                                                                   \
         else                                                                                                           \
-            COPY(prefix##32_t, CONVERT);                                                                               \
+            COPY(prefix##32_t, Out);                                                                                   \
     } while (0)
-
-#define TRANSLATED(code) translation[code]
 
 VECTORIZED void elements_to_integers(const ArrayHeader *array, const void *elements, const uint32_t *selection,
                                      size_t count, int64_t *restrict out) {
     if (array->width == sizeof *out)
-        COPY(int64_t, (int64_t));
+        COPY(int64_t, int64_t);
     else if (array->kind == ELEMENT_SIGNED)
-        COPY_NARROW(int, (int64_t));
+        COPY_NARROW(int, int64_t);
     else
-        COPY_NARROW(uint, (int64_t));
+        COPY_NARROW(uint, int64_t);
 }
 
 VECTORIZED void elements_to_reals(const ArrayHeader *array, const void *elements, const uint32_t *selection,
                                   size_t count, double *restrict out) {
     if (array->width == sizeof *out)
-        COPY(double, (double));
+        COPY(double, double);
     else
-        COPY(float, (double));
+        COPY(float, double);
 }
 
-VECTORIZED void elements_to_codes(const ArrayHeader *array, const void *elements, const uint32_t *selection,
-                                  size_t count, const uint32_t *translation, uint32_t *restrict out) {
-    if (translation)
-        COPY_NARROW(uint, TRANSLATED);
-    else
-        COPY_NARROW(uint, (uint32_t));
+void elements_to_codes(const int64_t *restrict codes, size_t count, const uint32_t *restrict translation,
+                       uint32_t *restrict out) {
+    if (!translation) {
+        integers_narrow(codes, count, 0, sizeof *out, out);
+        return;
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        out[i] = translation[codes[i]];
 }
 
 /* The multiplication copies the byte eight times, the mask keeps another bit of each, and the sum carries it up. */

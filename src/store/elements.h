@@ -8,10 +8,9 @@ void elements_to_integers(const ArrayHeader *array, const void *elements, const 
                           int64_t *out);
 void elements_to_reals(const ArrayHeader *array, const void *elements, const uint32_t *selection, size_t count,
                        double *out);
-/* The same, with each code looked up in `translation` if that is not NULL. */
-void elements_to_codes(const ArrayHeader *array, const void *elements, const uint32_t *selection, size_t count,
-                       const uint32_t *translation, uint32_t *out);
-
 /* The same for the bits from `first_bit` on, which is below 8. Writes up to 7 bytes too many. True if any bit is set.
  */
 bool elements_to_flags(const uint8_t *bits, size_t first_bit, const uint32_t *selection, size_t count, uint8_t *out);
+
+/* Narrows codes that were read as integers, looking each up in `translation` if that is not NULL. */
+void elements_to_codes(const int64_t *codes, size_t count, const uint32_t *translation, uint32_t *out);

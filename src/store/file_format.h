@@ -29,14 +29,23 @@ typedef enum Role {
     ROLE_COUNT,
 } Role;
 
-typedef enum ElementKind { ELEMENT_UNSIGNED, ELEMENT_SIGNED, ELEMENT_FLOAT } ElementKind;
+typedef enum ElementKind {
+    ELEMENT_UNSIGNED,
+    ELEMENT_SIGNED,
+    ELEMENT_FLOAT,
+    ELEMENT_PACKED, /* a group of eight integers, so its width is their bits: see bit_packing.h */
+} ElementKind;
+
+typedef enum PageFilter { FILTER_NONE, FILTER_DEFLATE, FILTER_SHUFFLE_DEFLATE } PageFilter;
+
+/* HDF5's N-bit filter ends a chunk with a byte that means nothing. */
+enum { PACKED_PAGE_TAIL = 1 };
 
 typedef struct FileHeader {
     uint64_t version;
     uint64_t rows;
     uint64_t block_rows;
     uint64_t column_count;
-    uint64_t is_deflated;
     uint64_t gap_count;
     uint64_t gap_checksum; /* of the gaps' bytes joined together */
 } FileHeader;
@@ -58,6 +67,7 @@ typedef struct ArrayHeader {
     uint64_t kind;
     uint64_t length;
     uint64_t page_length; /* in elements; at least 1 */
+    uint64_t filter;
 } ArrayHeader;
 
 typedef struct Extent {
@@ -72,6 +82,11 @@ typedef struct Page {
 
 static inline uint64_t divide_up(uint64_t count, uint64_t unit) {
     return count / unit + (count % unit != 0);
+}
+
+/* The width that a page's bytes are shuffled by. 1 leaves them as they are. */
+static inline size_t shuffle_width(const ArrayHeader *array, uint64_t filter) {
+    return filter == FILTER_SHUFFLE_DEFLATE ? array->width : 1;
 }
 
 /* A string's first 16 bytes, so that strings which share them share a key. */

@@ -1,5 +1,7 @@
 #include "store/file_image.h"
 
+#include "column/integers.h"
+#include "store/bit_packing.h"
 #include "store/checksum.h"
 #include "store/partition_name.h"
 
@@ -107,10 +109,10 @@ static hid_t element_type(const ArrayHeader *array) {
     return types[array->width == sizeof(int64_t) ? ELEMENT_SIGNED : array->kind][__builtin_ctzll(array->width)];
 }
 
-static hid_t create_dataset(const Layouter *layouter, const char *name, const ArrayHeader *array, hid_t creation,
+static hid_t create_dataset(const Layouter *layouter, const char *name, hid_t type, hsize_t length, hid_t creation,
                             Error *error) {
-    SCOPED_ID space = H5Screate_simple(1, &(hsize_t){array->length}, NULL);
-    hid_t dataset = H5Dcreate2(layouter->file, name, element_type(array), space, H5P_DEFAULT, creation, H5P_DEFAULT);
+    SCOPED_ID space = H5Screate_simple(1, &length, NULL);
+    hid_t dataset = H5Dcreate2(layouter->file, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
     succeeds(dataset, error);
     return dataset;
 }
@@ -119,7 +121,25 @@ static hid_t create_deflated(const Layouter *layouter, const char *name, const A
     SCOPED_ID creation = H5Pcreate(H5P_DATASET_CREATE);
     bool ok = succeeds(H5Pset_chunk(creation, 1, &(hsize_t){array->page_length}), error) &&
               succeeds(H5Pset_shuffle(creation), error) && succeeds(H5Pset_deflate(creation, COMPRESSION_LEVEL), error);
-    return ok ? create_dataset(layouter, name, array, creation, error) : H5I_INVALID_HID;
+    return ok ? create_dataset(layouter, name, element_type(array), array->length, creation, error) : H5I_INVALID_HID;
+}
+
+static hid_t create_packed(const Layouter *layouter, const char *name, const ArrayHeader *array, Error *error) {
+    ArrayHeader unpacked = {.width = integers_width((Range){0, (INT64_C(1) << array->width) - 1})};
+    SCOPED_ID type = H5Tcopy(unpacked.width == sizeof(uint64_t) ? H5T_STD_U64LE : element_type(&unpacked));
+    SCOPED_ID creation = H5Pcreate(H5P_DATASET_CREATE);
+    bool ok = succeeds(H5Tset_precision(type, array->width), error) &&
+              succeeds(H5Pset_chunk(creation, 1, &(hsize_t){array->page_length * PACKED_GROUP}), error) &&
+              succeeds(H5Pset_nbit(creation), error);
+    return ok ? create_dataset(layouter, name, type, layouter->contents->rows, creation, error) : H5I_INVALID_HID;
+}
+
+static hid_t create_array(const Layouter *layouter, const char *name, const ArrayHeader *array, Error *error) {
+    if (array->kind == ELEMENT_PACKED)
+        return create_packed(layouter, name, array, error);
+    if (layouter->contents->is_deflated && array->length > 0)
+        return create_deflated(layouter, name, array, error);
+    return create_dataset(layouter, name, element_type(array), array->length, H5P_DEFAULT, error);
 }
 
 static void add_to_index(Layouter *layouter, const void *bytes, size_t size) {
@@ -149,23 +169,66 @@ static bool write_plain(Layouter *layouter, hid_t dataset, const ArrayBuffer *ar
     return true;
 }
 
-/* A page is a chunk. */
-static bool write_deflated(Layouter *layouter, hid_t dataset, const ArrayBuffer *array, Error *error) {
+/* A page is a chunk, given as the filters would leave it. `skipped` has a bit for each that was not applied. */
+static bool write_chunk(Layouter *layouter, hid_t dataset, hsize_t first, unsigned skipped, Text bytes, Error *error) {
+    haddr_t offset;
+    hsize_t size;
+    if (!succeeds(H5Dwrite_chunk(dataset, H5P_DEFAULT, skipped, &first, bytes.length, bytes.data), error) ||
+        !succeeds(H5Dget_chunk_info_by_coord(dataset, &first, &skipped, &offset, &size), error))
+        return false;
+    add_page(layouter, offset, bytes);
+    return true;
+}
+
+static bool write_packed(Layouter *layouter, hid_t dataset, const ArrayBuffer *array, Error *error) {
     const ArrayHeader *header = &array->header;
     for (hsize_t first = 0; first < header->length; first += header->page_length) {
-        Text packed;
-        unsigned skipped_filters;
-        haddr_t offset;
-        hsize_t size;
-        if (!compression_pack(&layouter->image->compression, array->elements + first * header->width,
-                              MIN(header->page_length, header->length - first), header->page_length, header->width,
-                              &packed, error) ||
-            !succeeds(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, &first, packed.length, packed.data), error) ||
-            !succeeds(H5Dget_chunk_info_by_coord(dataset, &first, &skipped_filters, &offset, &size), error))
+        Text page = {array->elements + first * header->width, header->page_length * header->width + PACKED_PAGE_TAIL};
+        if (!write_chunk(layouter, dataset, first * PACKED_GROUP, 0, page, error))
             return false;
-        add_page(layouter, offset, packed);
     }
     return true;
+}
+
+static bool deflate_page(Layouter *layouter, const ArrayBuffer *array, size_t first, PageFilter filter, Text *out,
+                         Error *error) {
+    const ArrayHeader *header = &array->header;
+    Text page = {array->elements + first * header->width,
+                 MIN(header->page_length, header->length - first) * header->width};
+    return compression_pack(&layouter->image->compression, page, header->page_length * header->width,
+                            shuffle_width(header, filter), out, error);
+}
+
+/* Shuffling helps with numbers that are near each other, and hides numbers that repeat. The first page decides. */
+static bool choose_filter(Layouter *layouter, const ArrayBuffer *array, uint64_t *filter, Error *error) {
+    Text shuffled = {0};
+    Text plain = {0};
+    bool ok = array->header.width == 1 || (deflate_page(layouter, array, 0, FILTER_SHUFFLE_DEFLATE, &shuffled, error) &&
+                                           deflate_page(layouter, array, 0, FILTER_DEFLATE, &plain, error));
+    *filter = plain.length < shuffled.length ? FILTER_DEFLATE : FILTER_SHUFFLE_DEFLATE;
+    return ok;
+}
+
+static bool write_deflated(Layouter *layouter, hid_t dataset, const ArrayBuffer *array, PageFilter filter,
+                           Error *error) {
+    for (hsize_t first = 0; first < array->header.length; first += array->header.page_length) {
+        Text page;
+        if (!deflate_page(layouter, array, first, filter, &page, error) ||
+            !write_chunk(layouter, dataset, first, filter == FILTER_DEFLATE, page, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_array(Layouter *layouter, hid_t dataset, const ArrayBuffer *array, Error *error) {
+    ArrayHeader header = array->header;
+    if (layouter->contents->is_deflated && header.length > 0 && !choose_filter(layouter, array, &header.filter, error))
+        return false;
+    add_to_index(layouter, &header, sizeof header);
+    if (header.filter != FILTER_NONE)
+        return write_deflated(layouter, dataset, array, (PageFilter)header.filter, error);
+    return header.length == 0 ||
+           (header.kind == ELEMENT_PACKED ? write_packed : write_plain)(layouter, dataset, array, error);
 }
 
 /* All datasets are created before any is filled, so that HDF5's own structures lie together and make few gaps. */
@@ -178,9 +241,7 @@ static bool create_datasets(Layouter *layouter, hid_t *datasets, Error *error) {
             if (array->width == 0)
                 continue;
             const char *name = pool_printf(layouter->pool, "%s%s", column, ROLE_SUFFIXES[role]);
-            *datasets = contents->is_deflated && array->length > 0
-                            ? create_deflated(layouter, name, array, error)
-                            : create_dataset(layouter, name, array, H5P_DEFAULT, error);
+            *datasets = create_array(layouter, name, array, error);
             if (*datasets < 0)
                 return false;
         }
@@ -193,13 +254,9 @@ static bool fill_datasets(Layouter *layouter, const hid_t *datasets, Error *erro
     for (const ColumnBuffer *column = contents->columns; column < contents->columns + contents->width; column++) {
         add_to_index(layouter, column->summaries,
                      divide_up(contents->rows, contents->block_rows) * sizeof(BlockSummary));
-        for (Role role = 0; role < ROLE_COUNT; role++, datasets++) {
-            const ArrayBuffer *array = &column->arrays[role];
-            add_to_index(layouter, &array->header, sizeof array->header);
-            if (array->header.length > 0 &&
-                !(contents->is_deflated ? write_deflated : write_plain)(layouter, *datasets, array, error))
+        for (Role role = 0; role < ROLE_COUNT; role++)
+            if (!write_array(layouter, *datasets++, &column->arrays[role], error))
                 return false;
-        }
     }
     return true;
 }
@@ -241,8 +298,8 @@ static bool reserve_index(Layouter *layouter, Error *error) {
     FileSeal *seal = &layouter->image->seal;
     /* The index itself may split a gap in two. */
     seal->size = layouter->index->len + (gaps->len + 1) * sizeof(Extent);
-    ArrayHeader array = {sizeof(int64_t), ELEMENT_SIGNED, seal->size / sizeof(int64_t), 1};
-    SCOPED_ID dataset = create_dataset(layouter, ".index", &array, H5P_DEFAULT, error);
+    ArrayHeader array = {sizeof(int64_t), ELEMENT_SIGNED, seal->size / sizeof(int64_t), 1, FILTER_NONE};
+    SCOPED_ID dataset = create_dataset(layouter, ".index", element_type(&array), array.length, H5P_DEFAULT, error);
     return dataset >= 0 &&
            write_contiguous(dataset, &array, pool_allocate(layouter->pool, seal->size), &seal->offset, error);
 }
@@ -262,7 +319,6 @@ static void fill_index(Layouter *layouter) {
                          .rows = contents->rows,
                          .block_rows = contents->block_rows,
                          .column_count = contents->width,
-                         .is_deflated = contents->is_deflated,
                          .gap_count = gaps->len,
                          .gap_checksum = checksum(joined->str, joined->len)};
     char *index = image->bytes + image->seal.offset;

@@ -128,13 +128,15 @@ void file_reader_release(FileReader *reader) {
 
 /* `out` has room for a whole page, even if this is the last. */
 static bool read_page(FileReader *reader, const ArrayHeader *array, Page page, char *out, Error *error) {
-    if (!reader->header->is_deflated)
-        return page.extent.size <= array->page_length * array->width
+    size_t size = array->page_length * array->width;
+    if (array->filter == FILTER_NONE)
+        return page.extent.size <= size + PACKED_PAGE_TAIL
                    ? read_checked(reader, page, out, error)
                    : damaged(reader, "a page is larger than its index allows", error);
+    size_t width = shuffle_width(array, array->filter);
     char *packed = compression_input(&reader->compression, page.extent.size, error);
     return packed && read_checked(reader, page, packed, error) &&
-           (compression_unpack(&reader->compression, page.extent.size, array->page_length, array->width, out, error) ||
+           (compression_unpack(&reader->compression, page.extent.size, size / width, width, out, error) ||
             error_prefix(error, "%s: ", reader->path));
 }
 

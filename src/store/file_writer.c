@@ -11,7 +11,7 @@
 enum { BLOCK_ROWS = 16384, TINY_BLOCK_ROWS = 8 };
 
 /* A file is in memory twice while it is written, in buffers with room to spare. */
-enum { FILE_BYTES = 32 << 20, FILES_PER_BUDGET = 16, TINY_FILE_BYTES = 256 };
+enum { FILES_PER_BUDGET = 16, TINY_FILE_BYTES = 256 };
 
 struct FileWriter {
     Transaction *transaction;
@@ -135,14 +135,6 @@ bool draft_is_full(const Draft *draft) {
     return draft->size >= tuning_pick(writer->catalog->runtime->tuning, writer->file_bytes, tiny);
 }
 
-/* A deflated file is a fraction of its draft. */
-uint64_t file_writer_small_size(const Table *table) {
-    bool is_deflated;
-    Error ignored;
-    compression_choose(table->definition.properties, &is_deflated, &ignored);
-    return is_deflated ? FILE_BYTES / 8 : FILE_BYTES / 2;
-}
-
 static const Lease *lease_of(const FileWriter *writer) {
     const Catalog *catalog = writer->catalog;
     return writer->table->definition.is_temporary ? &catalog->session.lease : &catalog->statement.lease;
@@ -205,7 +197,7 @@ static void clear_draft(Draft *draft) {
 bool draft_write(Draft *draft, const char *before, GString *records, Error *error) {
     FileWriter *writer = draft->writer;
     for (size_t i = 0; i < writer->width; i++) {
-        if (!column_buffer_finish(&draft->columns[i], error))
+        if (!column_buffer_finish(&draft->columns[i], !writer->is_deflated, error))
             return false;
         writer->ranges[i] = range_union(writer->ranges[i], column_buffer_range(&draft->columns[i]));
     }

@@ -4,6 +4,9 @@
 
 #include "store/transaction.h"
 
+/* The most that a draft holds. Its file is smaller, down to an eighth by the packing of bits alone. */
+enum { FILE_BYTES = 32 << 20 };
+
 typedef struct FileWriter FileWriter;
 typedef struct Draft Draft;
 
@@ -29,9 +32,6 @@ bool draft_is_full(const Draft *draft);
 /* Writes the file, and appends its record to `records`: see change_add_file(). The draft is then empty, and
  * keeps its memory for the next rows. */
 bool draft_write(Draft *draft, const char *before, GString *records, Error *error);
-
-/* A file of the table below this size would gain from being merged with its neighbours. */
-uint64_t file_writer_small_size(const Table *table);
 
 /* Collective. Waits until all ranks' files and folders are on disk, and adds rank 0's `records`, which name them all,
  * to the transaction. Gives the number of their rows. */

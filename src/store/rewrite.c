@@ -130,7 +130,7 @@ static bool rewrite_finish(Rewrite *rewrite, Error *error) {
 }
 
 static void group_small_files(Rewrite *rewrite, const Partition *partition) {
-    uint64_t small = file_writer_small_size(rewrite->table);
+    uint64_t small = FILE_BYTES / 8;
     for (size_t first = 0; first < partition->file_count;) {
         Group group = {partition->files + first, 0};
         uint64_t size = 0;

@@ -10,6 +10,7 @@ from harness import ROOT, ProgramTest
 
 FIXTURE = Path(__file__).with_name("format_1")
 
+TABLES = "deflated large loaded numbers outside packed parts plain repeats"
 EVERY_TYPE = """SELECT b, t, s, i, l, f, d, narrow, wide, text, v, c, hex(raw), day, moment, a, m, r FROM old.{}"""
 EVERY_VALUE = [
     *["true", "-128", "32767", "-70000", "9223372036854775807", "1.5", "-0.25", "-999.99"],
@@ -35,9 +36,12 @@ class FormatOne(ProgramTest):
         for table in "plain", "deflated":
             self.assertEqual(self.rows(EVERY_TYPE.format(table)), [EVERY_VALUE, ["NULL"] * len(EVERY_VALUE)])
         self.assertEqual(self.sql("SHOW DATABASES"), "default\nold\n")
-        self.assertEqual(self.sql("SHOW TABLES IN old"), "deflated\nlarge\nloaded\nnumbers\noutside\nparts\nplain\n")
+        self.assertEqual(self.sql("SHOW TABLES IN old"), TABLES.replace(" ", "\n") + "\n")
         self.assertEqual(self.rows("SELECT * FROM old.numbers"), [[str(n), f"s{n}"] for n in range(1, 21)])
         self.assertEqual(self.sql("SELECT n FROM old.numbers WHERE s = 's9'; SELECT n FROM old.large"), "9\n19\n20\n")
+        self.assertEqual(self.rows("SELECT * FROM old.packed"), [[str(n * 9), "ab"[n % 2]] for n in range(1, 36)])
+        repeats = [[str(n * 300), str(n % 3 * 1234567891234567)] for n in range(1, 21)]
+        self.assertEqual(self.rows("SELECT * FROM old.repeats"), repeats)
         self.assertEqual(self.sql("SELECT * FROM old.parts"), "2\tNULL\tNULL\tNULL\n1\tc/d\t-1.5\t0.5\n")
         self.assertEqual(self.sql("SELECT * FROM old.loaded"), "1\tNULL\n2\tNULL\n3\tNULL\n")
 
@@ -79,24 +83,27 @@ class Documentation(ProgramTest):
             self.assertEqual(int.from_bytes(items(column(path, "r")[0])[0], "little", signed=True), -15)
 
     def test_h5py_reads_a_partition_of_many_blocks(self) -> None:
-        count = 40_000
+        count = 70_001
         self.write("rows.txt", "".join(f"{n}\n" for n in range(count)))
         self.sql(f"CREATE EXTERNAL TABLE source (n INT) LOCATION '{self.folder}/rows.txt'")
         reader = documented_reader()
         column, items = reader["column"], reader["items"]
         for compression in "NONE", "ZLIB":
             self.sql(f"""
-                CREATE TABLE t (n BIGINT, few STRING, many STRING, long ARRAY<STRING>) PARTITIONED BY (age INT)
-                TBLPROPERTIES ('orc.compress' = '{compression}');
+                CREATE TABLE t (n BIGINT, few STRING, many STRING, long ARRAY<STRING>, large BIGINT)
+                PARTITIONED BY (age INT) TBLPROPERTIES ('orc.compress' = '{compression}');
                 INSERT INTO t PARTITION (age = 2)
-                SELECT n, CASE WHEN n % 3 > 0 THEN n % 3 END, n, array(repeat('x', n % 200)) FROM source""")
+                SELECT n, CASE WHEN n % 3 > 0 THEN n % 3 END, n, array(repeat('x', n % 200)), n * 9999999999
+                FROM source""")
             path = self.only_file("default.db/t/age=2")
             self.assertEqual(column(path, "n"), list(range(count)))
+            self.assertEqual(column(path, "large"), [n * 9999999999 for n in range(count)])
             self.assertEqual(column(path, "few"), [b"%d" % (n % 3) if n % 3 else None for n in range(count)])
             self.assertEqual(column(path, "many"), [b"%d" % n for n in range(count)])
             self.assertEqual([items(row) for row in column(path, "long")], [[b"x" * (n % 200)] for n in range(count)])
             with reader["h5py"].File(path) as file:
-                self.assertEqual((file["n"].dtype, file["few.codes"].dtype), ("uint16", "uint8"))
+                self.assertEqual((file["n"].dtype, file["few.codes"].dtype), ("uint32", "uint8"))
                 self.assertEqual(file["n"].compression, "gzip" if compression == "ZLIB" else None)
-                self.assertEqual(file[".index"][:5].tolist(), [1, count, 16384, 4, compression == "ZLIB"])
+                self.assertEqual(file[".index"][:4].tolist(), [1, count, 16384, 5])
+                self.assertEqual(file["n"].id.get_type().get_precision(), 32 if compression == "ZLIB" else 17)
             self.sql("DROP TABLE t")

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "base/hash.h"
+#include "store/bit_packing.h"
 #include "store/partition_name.h"
 #include "store/rewrite.h"
 #include "store/table_scan.h"
@@ -263,11 +264,20 @@ static void flip(FILE *file, long offset) {
 }
 
 static void a_flip_in_any_byte_is_reported(void) {
-    for (int deflated = 0; deflated < 2; deflated++) {
+    static const struct {
+        const char *compression;
+        bool tiny;
+        int64_t rows;
+    } LAYOUTS[] = {{"none", false, 20}, {"zlib", false, 20}, {NULL, true, 33}};
+    for (size_t i = 0; i < G_N_ELEMENTS(LAYOUTS); i++) {
         SCRATCH char *folder = make_folder();
-        Job *job = job_start(folder, false);
-        create_wide(job, deflated ? "zlib" : "none");
-        MUST(commit(job, inserting(job, 90000, 90020, false)));
+        Job *job = job_start(folder, LAYOUTS[i].tiny);
+        /* The last is small enough for one tiny file, and long enough to have its bits packed. */
+        if (LAYOUTS[i].compression)
+            create_wide(job, LAYOUTS[i].compression);
+        else
+            MUST(commit(job, creating(job, &(Field){"n", type_of(TYPE_BIGINT)}, 1, "none")));
+        MUST(commit(job, inserting(job, 90000, (uint64_t)(90000 + LAYOUTS[i].rows), false)));
         const DataFile *data = table_of(job)->partitions[0]->files[0];
         FILE *file = fopen(pool_printf(job->pool, "%s/%s", folder, data->path), "r+");
         size_t unnoticed = 0;
@@ -279,7 +289,7 @@ static void a_flip_in_any_byte_is_reported(void) {
         }
         fclose(file);
         CU_ASSERT_EQUAL(unnoticed, 0);
-        EXPECT_ROWS(job, 90000, 90020);
+        EXPECT_ROWS(job, 90000, 90000 + LAYOUTS[i].rows);
         job_end(job);
     }
 }
@@ -374,6 +384,26 @@ static void origins_survive_merging(void) {
     job_end(job);
 }
 
+static void packed_bits_read_back(void) {
+    enum { COUNT = 45 };
+    char packed[COUNT * 8 + 8];
+    bits_pack((int64_t[]){5, 1, 7}, 3, 3, packed);
+    CU_ASSERT(memcmp(packed, "\xa7\x80", 2) == 0);
+    for (size_t bits = 1; bits <= PACKED_MAX_BITS; bits++) {
+        int64_t integers[COUNT];
+        int64_t read[COUNT];
+        for (size_t i = 0; i < COUNT; i++)
+            integers[i] = (int64_t)(hash_word(bits * COUNT + i) >> (64 - bits));
+        bits_pack(integers, COUNT, bits, packed);
+        for (size_t first = 0; first < PACKED_GROUP; first++) {
+            bits_unpack(packed, bits, first, NULL, COUNT - first, read);
+            CU_ASSERT(memcmp(read, integers + first, (COUNT - first) * sizeof *read) == 0);
+            bits_unpack(packed, bits, first, (uint32_t[]){2, 31}, 2, read);
+            CU_ASSERT(read[0] == integers[first + 2] && read[1] == integers[first + 31]);
+        }
+    }
+}
+
 static void partition_names_read_back(void) {
     static const char *const NAMES[][2] = {
         {"a/../b c", "k=a%2F..%2Fb c"},         {"", "k="},
@@ -394,6 +424,7 @@ static void partition_names_read_back(void) {
 }
 
 CU_TestInfo unit_tests[] = {
+    UNIT_TEST(packed_bits_read_back),
     UNIT_TEST(columns_read_back),
     UNIT_TEST(bounds_skip_blocks),
     UNIT_TEST(a_flip_in_any_byte_is_reported),

@@ -16,6 +16,10 @@ SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, N
 CREATE TABLE deflated TBLPROPERTIES ('orc.compress' = 'ZLIB') AS SELECT * FROM plain;
 
 CREATE TABLE numbers AS SELECT n, concat('s', n) AS s FROM (SELECT explode(sequence(1, 20)) AS n) t;
+CREATE TABLE packed AS SELECT n * 9 AS n, if(n % 2 = 0, 'a', 'b') AS s FROM (SELECT explode(sequence(1, 35)) AS n) t;
+CREATE TABLE repeats (near INT, far BIGINT);
+ALTER TABLE repeats SET TBLPROPERTIES ('orc.compress' = 'ZLIB');
+INSERT INTO repeats SELECT n * 300, n % 3 * 1234567891234567 FROM numbers;
 CREATE VIEW large AS SELECT n FROM numbers WHERE n > 18;
 CREATE EXTERNAL TABLE outside (line STRING) LOCATION '/nowhere';
 
