@@ -185,6 +185,9 @@ class Generator:
             if has_commas:
                 sql += f", {table}"
                 conditions.append(f"({on})")
+            elif join == "RIGHT" and self.for_sqlite:
+                # SQLite 3.40 loses and repeats rows around a RIGHT JOIN.
+                sql = f"{table} LEFT JOIN {f'({sql})' if step else sql} ON {on}"
             elif join not in ("SEMI", "ANTI") or step < joins - 1:
                 sql += f" {'' if join in ('SEMI', 'ANTI') else join} JOIN {table} ON {on}"
             elif self.for_sqlite:
