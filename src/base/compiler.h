@@ -3,9 +3,9 @@
 
 #include <stdint.h> /* defines __GLIBC__ */
 
-/* Compiles a function for the baseline and for AVX2; the loader picks one. For loops over a whole vector. */
+/* Compiles a function for the baseline, AVX2 and AVX-512; the loader picks one. For loops over a whole vector. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12
-#define VECTORIZED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define VECTORIZED
 #endif

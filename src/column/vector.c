@@ -178,9 +178,10 @@ void vector_hash(const Vector *vector, size_t rows, uint64_t *hashes) {
         hashes[row] = vector->nulls[row] ? NULL_HASH : hashes[row];
 }
 
+/* Both are well mixed already, so a rotation is enough to make their order count. */
 VECTORIZED static void combine(uint64_t *restrict hashes, const uint64_t *restrict next, size_t rows) {
     for (size_t row = 0; row < rows; row++)
-        hashes[row] = hash_combine(hashes[row], next[row]);
+        hashes[row] = (hashes[row] << 21 | hashes[row] >> 43) + next[row];
 }
 
 void vectors_hash(const Vector *columns, size_t count, size_t rows, uint64_t *hashes) {

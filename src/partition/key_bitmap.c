@@ -4,7 +4,7 @@
 #include "partition/spool.h"
 
 /* Exchanging a key costs about as much as reducing BYTES_PER_KEY bytes. */
-enum { AHEAD = 32, CACHED_BYTES = 512 << 10, BYTES_PER_KEY = 32 };
+enum { AHEAD = 32, STRIDE = 16, CACHED_BYTES = 512 << 10, BYTES_PER_KEY = 32 };
 
 struct KeyBitmap {
     Memory *memory;
@@ -29,14 +29,28 @@ void key_bitmap_destroy(KeyBitmap *bitmap) {
     g_free(bitmap);
 }
 
+TEMPLATE bool all_equal(const uint64_t *keys, uint64_t key) {
+    uint64_t difference = 0;
+    for (size_t i = 0; i < STRIDE; i++)
+        difference |= keys[i] ^ key;
+    return difference == 0;
+}
+
 /* Sets the bits of up to BATCH_ROWS keys. Repeats are dropped first, as a store to the word just stored would wait. */
 VECTORIZED static void set_bits(uint64_t *restrict words, const uint64_t *restrict keys, size_t rows) {
     uint64_t fresh[BATCH_ROWS + AHEAD];
     bool is_large = memory_size(words) > CACHED_BYTES;
     size_t count = 0;
-    for (size_t row = 0; row < rows; row++) {
-        uint64_t key = fresh[count] = keys[row];
-        count += is_large || !(words[key / 64] >> key % 64 & 1);
+    uint64_t previous = UINT64_MAX;
+    for (size_t first = 0; first < rows; first += STRIDE) {
+        size_t end = MIN(first + STRIDE, rows);
+        if (end - first == STRIDE && all_equal(keys + first, previous))
+            continue;
+        for (size_t row = first; row < end; row++) {
+            uint64_t key = fresh[count] = keys[row];
+            count += (key != previous) & (is_large || !(words[key / 64] >> key % 64 & 1));
+            previous = key;
+        }
     }
     memset(fresh + count, 0, AHEAD * sizeof *fresh);
     for (size_t i = 0; i < count; i++) {

@@ -62,7 +62,7 @@ void key_table_expect(KeyTable *table, double rows) {
 }
 
 bool key_table_is_direct(const KeyTable *table) {
-    return table->direct != NULL;
+    return table->direct && key_packer_size(table->packer) <= CACHED_BYTES;
 }
 
 size_t key_table_count(const KeyTable *table) {
@@ -147,8 +147,13 @@ static bool make_room(KeyTable *table, size_t rows, Error *error) {
 static bool find_direct(const uint32_t *restrict direct, const uint64_t *restrict keys, size_t rows,
                         uint32_t *restrict numbers) {
     uint32_t all_bits = 0;
+    size_t row = 0;
+    for (size_t end = memory_size(direct) > CACHED_BYTES ? rows : 0; row + 2 * AHEAD < end; row++) {
+        __builtin_prefetch(&direct[keys[row + 2 * AHEAD]]);
+        all_bits |= numbers[row] = direct[keys[row]] - 1;
+    }
 #pragma GCC unroll 4
-    for (size_t row = 0; row < rows; row++)
+    for (; row < rows; row++)
         all_bits |= numbers[row] = direct[keys[row]] - 1;
     return all_bits >> 31;
 }

@@ -16,7 +16,7 @@ void key_table_clear(KeyTable *table);
 
 /* Says about how many rows will be added, which may justify a larger direct index. */
 void key_table_expect(KeyTable *table, double rows);
-/* Whether keys are now found by position, with no hashing. */
+/* Whether keys are now found by position, with no hashing but in small dictionaries. */
 bool key_table_is_direct(const KeyTable *table);
 
 size_t key_table_count(const KeyTable *table);

@@ -5,7 +5,7 @@
 
 /* One batch would give each partition only a few rows. So rows are staged until there are enough for a useful chunk
  * each, and then ordered by partition all at once. */
-enum { STAGED_ROWS = 48 << 10, STAGED_BYTES = 3 << 20, FAN_OUT = 256, PARTITIONS_PER_RANK = 4 };
+enum { STAGED_ROWS = 48 << 10, STAGED_BYTES = 4 << 20, FAN_OUT = 256, PARTITIONS_PER_RANK = 4 };
 
 struct Partitions {
     Runtime *runtime;
