@@ -80,7 +80,7 @@ static Spelling spell(Pool *pool, const Expression *call) {
         {"rlike", "", " RLIKE ", ""},   {"div", "", " DIV ", ""},
         {"isnull", "", "", " IS NULL"}, {"isnotnull", "", "", " IS NOT NULL"},
         {"negative", "-", "", ""},      {"~", "~", "", ""},
-        {"index", "", "[", "]"},
+        {"index", "", "[", "]"},        {".", "", ".", ""},
     };
     const char *name = call->binding->function->name;
     for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)

@@ -39,7 +39,7 @@ const Expression *expression_constant(const Builder *builder, const Type *type, 
  * An unknown name is an error that suggests a near one. The operators' names are
  *   + - * / div % & | ^ ~ negative   = <> < <= > >= <=>   and or not   isnull isnotnull   like rlike   concat
  *   in (value, items...)   case (condition, result, ... [, otherwise])   index (array or map, key)
- *   field (struct or array of structs, constant name)
+ *   . (struct or array of structs, constant name)
  * `and` and `or` take two or more arguments. count(*) is `count` with none. */
 const Expression *expression_call(const Builder *builder, const char *name, const Expression *const *arguments,
                                   size_t count, size_t position, Error *error);

@@ -1,6 +1,7 @@
 /* Counting, cutting and searching UTF-8. Nothing here reads outside the text, even if it is not valid. */
 #pragma once
 
+#include "base/error.h"
 #include "column/value.h"
 
 #include <glib.h>
@@ -111,6 +112,11 @@ static inline size_t characters_skip_back(Text text, size_t count) {
     while (count > 0 && at > 0)
         count -= !character_continues(text.data[--at]);
     return count == 0 ? at : NOT_FOUND;
+}
+
+/* For an argument that is gone through again at each place in a text, so that a long one would take quadratic time. */
+static inline bool characters_require_short(Text text, const char *what, Error *error) {
+    return LIKELY(text.length <= 1024) || error_set(error, "%s is longer than the limit of 1,024 bytes", what);
 }
 
 /* How many bytes of a user's text a message shows, for "%.*s". */

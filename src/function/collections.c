@@ -34,7 +34,8 @@ static bool coerce_sought(Binding *binding, Pool *pool, Error *error) {
     const Type *collection = binding->arguments[0];
     const Type *member = collection->fields[0].type;
     const Type *sought = binding->arguments[1];
-    if ((type_is_integer(member) && type_is_integer(sought)) || (type_is_string(member) && type_is_string(sought)))
+    if ((type_is_integer(member) && type_is_integer(sought)) ||
+        (member->id == TYPE_VARCHAR && sought->id == TYPE_STRING))
         return true;
     const Type *common = coerce_comparison_type(pool, member, sought);
     if (!common)
@@ -110,16 +111,16 @@ ROW_KERNEL(position_among) {
     return true;
 }
 
-/* The type of the first argument tells `value.name` from Hive's field(x, a, b). */
+static BIND(bind_position) {
+    binding->result = type_of(TYPE_INT);
+    binding->scalar = position_among;
+    return coerce_together(binding, 0, 1, pool, error) != NULL;
+}
+
 static BIND(bind_field) {
     const Type *type = binding->arguments[0];
-    if (!type_is_nested(type)) {
-        binding->result = type_of(TYPE_INT);
-        binding->scalar = position_among;
-        return coerce_together(binding, 0, 1, pool, error) != NULL;
-    }
     const Type *record = type->id == TYPE_ARRAY ? type->fields[0].type : type;
-    if (record->id != TYPE_STRUCT || binding->count != 2)
+    if (record->id != TYPE_STRUCT)
         return error_set(error, "only a struct or an array of structs has fields, not %s", type_name(pool, type));
     size_t *index = pool_new(pool, size_t);
     if (!find_field(binding, 1, record, index, pool, error))
@@ -257,10 +258,10 @@ static BIND(bind_sort_array) {
 static const Function ROWS[] = {
     {"index", FUNCTION_SCALAR, 0, 2, 2, bind_index, NULL, "array[n], map[key]",
      "The item at a place counted from 0, or the key's value; NULL if there is none."},
-    {"field", FUNCTION_SCALAR, FUNCTION_TAKES_NULLS, 2, ANY_NUMBER, bind_field, NULL,
-     "struct.name, field(x, a, b, ...)",
-     "A struct's field, or an array of that field from an array of structs. "
-     "With plain values: the place of x among the others, counted from 1, or 0."},
+    {".", FUNCTION_SCALAR, FUNCTION_TAKES_NULLS, 2, 2, bind_field, NULL, "struct.name",
+     "A struct's field, or an array of that field from an array of structs."},
+    {"field", FUNCTION_SCALAR, FUNCTION_TAKES_NULLS, 2, ANY_NUMBER, bind_position, NULL, "field(x, a, b, ...)",
+     "The place of x among the others, counted from 1; 0 if it is not there, or is NULL."},
     {"size", FUNCTION_SCALAR, FUNCTION_TAKES_NULLS, 1, 1, bind_size, NULL, "size(array | map)",
      "The number of items or entries; -1 for NULL."},
     {"array_contains", FUNCTION_SCALAR, FUNCTION_TAKES_NULLS, 2, 2, bind_array_contains, NULL,

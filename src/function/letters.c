@@ -1,4 +1,5 @@
 /* Functions that look at each character: letter case, codes, translation and likeness. */
+#include "base/radix.h"
 #include "function/kernel.h"
 #include "function/writer.h"
 
@@ -17,9 +18,12 @@ static void write_upper(Writer *writer, gunichar character) {
     writer_text(writer, text_of(expansion));
 }
 
+static bool has_case(gunichar character) {
+    return g_unichar_isupper(character) || g_unichar_islower(character);
+}
+
 static void write_lower(Writer *writer, gunichar previous, gunichar character, Text rest) {
-    if (character == CAPITAL_SIGMA && g_unichar_isalpha(previous) &&
-        (rest.length == 0 || !g_unichar_isalpha(characters_next(&rest))))
+    if (character == CAPITAL_SIGMA && has_case(previous) && (rest.length == 0 || !has_case(characters_next(&rest))))
         character = FINAL_SIGMA;
     writer_character(writer, g_unichar_tolower(character));
     if (character == CAPITAL_DOTTED_I)
@@ -153,45 +157,62 @@ ROW_KERNEL(chr) {
     return writer_finish(&writer, &value->text);
 }
 
-enum { UNCHANGED = -1, REMOVED = -2 };
+static const gunichar REMOVED = UINT32_MAX;
 
-/* Where a character goes, by its first place in `from`. */
-static int32_t translate_character(Text character, Text from, Text to) {
-    size_t found = text_find(from, 0, character);
-    if (found == NOT_FOUND)
-        return UNCHANGED;
-    to = text_from(to, characters_skip(to, characters_count(text_before(from, found))));
-    return to.length > 0 ? (int32_t)characters_next(&to) : REMOVED;
-}
+typedef struct Translation {
+    RadixEntry *images; /* each character of `from` and its image, in order; of repeats, the first counts */
+    size_t count;
+    bool is_ascii;
+    gunichar bytes[256]; /* the image of each byte, if `is_ascii` */
+} Translation;
 
-/* `table` has the answers for ASCII, or is NULL. */
-static bool translate_text(Text text, Text from, Text to, const int32_t *table, Text *out, Arena *arena, Error *error) {
-    Writer writer = writer_start(arena, error);
-    while (text.length > 0) {
-        Text before = text;
-        gunichar character = characters_next(&text);
-        int32_t image = table && character < 0x80
-                            ? table[character]
-                            : translate_character(text_before(before, before.length - text.length), from, to);
-        if (image != REMOVED)
-            writer_character(&writer, image == UNCHANGED ? character : (gunichar)image);
-    }
-    return writer_finish(&writer, out);
-}
-
-/* For a table that maps ASCII to ASCII and leaves all else alone. */
-static bool translate_bytes(Text text, const int32_t *table, Text *out, Arena *arena, Error *error) {
-    char *bytes = arena_bytes(arena, text.length + 1, error);
-    if (!bytes)
+static bool translation_prepare(Translation *translation, Text from, Text to, Arena *arena, Error *error) {
+    RadixEntry *images = translation->images =
+        arena_allocate(arena, 2 * characters_count(from) * sizeof *images, error);
+    if (!images)
         return false;
-    size_t length = 0;
-    for (size_t at = 0; at < text.length; at++) {
-        int32_t image = table[(unsigned char)text.data[at]];
-        bytes[length] = (char)image;
-        length += image != REMOVED;
-    }
-    *out = (Text){bytes, length};
+    translation->is_ascii = characters_are_ascii(from) && characters_are_ascii(to);
+    size_t count = 0;
+    while (from.length > 0)
+        images[count++] = (RadixEntry){characters_next(&from), to.length > 0 ? characters_next(&to) : REMOVED};
+    radix_sort(images, translation->count = count, images + count);
+    for (gunichar byte = 0; byte < G_N_ELEMENTS(translation->bytes); byte++)
+        translation->bytes[byte] = byte;
+    while (translation->is_ascii && count-- > 0)
+        translation->bytes[images[count].word] = images[count].row;
     return true;
+}
+
+static inline gunichar translate_character(const Translation *translation, gunichar character) {
+    size_t low = 0;
+    for (size_t high = translation->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (translation->images[middle].word < character)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < translation->count && translation->images[low].word == character ? translation->images[low].row
+                                                                                  : character;
+}
+
+static bool translate_text(const Translation *translation, Text text, Text *result, Arena *arena, Error *error) {
+    Writer writer = writer_start(arena, error);
+    char *out = translation->is_ascii ? writer_room(&writer, text.length) : NULL;
+    if (out) {
+        for (size_t at = 0; at < text.length; at++) {
+            gunichar image = translation->bytes[(unsigned char)text.data[at]];
+            *out = (char)image;
+            out += image != REMOVED;
+        }
+        writer_advance(&writer, out);
+    }
+    while (!out && text.length > 0) {
+        gunichar image = translate_character(translation, characters_next(&text));
+        if (image != REMOVED)
+            writer_character(&writer, image);
+    }
+    return writer_finish(&writer, result);
 }
 
 static KERNEL(translate) {
@@ -199,20 +220,12 @@ static KERNEL(translate) {
         return false;
     const Text *from = arguments[1].texts;
     const Text *to = arguments[2].texts;
-    bool is_fixed = rows > 0 && arguments[1].is_constant && arguments[2].is_constant;
-    bool is_ascii = is_fixed && characters_are_ascii(*from) && characters_are_ascii(*to);
-    int32_t table[256];
-    for (int32_t byte = 0; is_fixed && byte < 256; byte++) {
-        int32_t image = byte < 0x80 ? translate_character((Text){&(char){(char)byte}, 1}, *from, *to) : UNCHANGED;
-        table[byte] = image == UNCHANGED ? byte : image;
-    }
-    for (size_t row = 0; row < rows; row++) {
-        Text text = arguments[0].texts[row];
-        Text *out = &result->texts[row];
-        if (!(is_ascii ? translate_bytes(text, table, out, arena, error)
-                       : translate_text(text, from[row], to[row], is_fixed ? table : NULL, out, arena, error)))
+    bool is_fixed = arguments[1].is_constant && arguments[2].is_constant;
+    Translation translation = {0};
+    for (size_t row = 0; row < rows; row++)
+        if (((row == 0 || !is_fixed) && !translation_prepare(&translation, from[row], to[row], arena, error)) ||
+            !translate_text(&translation, arguments[0].texts[row], &result->texts[row], arena, error))
             return false;
-    }
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* Percentiles and histograms. A group keeps its first keys as they are, which is smallest and fastest, and then counts
- * them in a sketch. An exact percentile uses a sketch with no limit, and only for as long as its keys keep repeating.
+/* Percentiles and histograms. A group keeps its keys loose, as they are, which is smallest and fastest, and counts them
+ * in a sketch when there are many. An exact percentile's sketch has no limit, and is used only while the keys repeat.
  */
 #include "base/hash.h"
 #include "function/aggregate.h"
@@ -9,6 +9,7 @@
 
 enum {
     LOOSE_KEYS = 4096,
+    LOOSE_KEYS_PER_BUCKET = 6, /* they take about the room of its slots */
     DEFAULT_BUCKETS = 10000,
     MOST_BUCKETS = 10000000,
     MOST_BINS = 10000,
@@ -16,13 +17,14 @@ enum {
 };
 
 typedef struct Sample {
-    Gathered loose; /* empty once an approximation has begun to count */
+    Gathered loose;
     Quantiles counted;
     int64_t counted_keys;
 } Sample;
 
 typedef struct Request {
     bool is_exact;
+    bool is_histogram;
     size_t limit; /* of buckets */
     size_t count; /* of fractions, or of a histogram's bins */
     double *fractions;
@@ -38,15 +40,15 @@ static size_t loose_count(const Sample *sample) {
 
 static inline bool should_count(const Sample *sample, const Request *request) {
     if (!request->is_exact)
-        return sample->counted.count > 0 || loose_count(sample) > MIN(request->limit, LOOSE_KEYS);
+        return loose_count(sample) > LOOSE_KEYS_PER_BUCKET * request->limit;
     return loose_count(sample) > LOOSE_KEYS &&
            sample->counted.count <= LOOSE_KEYS + sample->counted_keys / LEAST_REPEATS;
 }
 
-/* Takes the latest keys first, a few at a time, so as to stop soon if they do not repeat. */
+/* For an exact percentile this takes a few keys at a time, so as to stop soon if they do not repeat. */
 static bool count_loose(Sample *sample, const Request *request, Arena *heap, Error *error) {
-    while (sample->loose.size > 0 && should_count(sample, request)) {
-        size_t count = MIN(loose_count(sample), LOOSE_KEYS);
+    while (should_count(sample, request)) {
+        size_t count = request->is_exact ? LOOSE_KEYS : loose_count(sample);
         sample->loose.size -= count * sizeof(int64_t);
         sample->counted_keys += (int64_t)count;
         if (!quantiles_add(&sample->counted, request->limit, loose_keys(sample) + loose_count(sample), count, heap,
@@ -65,15 +67,10 @@ static UPDATE(sample_update) {
                count_loose(states, &request, heap, error);
     for (size_t row = 0; row < rows; row++) {
         Sample *sample = gathered_state(states, sizeof *sample, groups, row, rows);
-        if (vector_is_null(arguments, row))
-            continue;
-        if (!request.is_exact && sample->counted.count > 0) {
-            if (!quantiles_add(&sample->counted, request.limit, &keys[row], 1, heap, error))
-                return false;
-        } else if (!gathered_append(&sample->loose, &keys[row], sizeof *keys, heap, error) ||
-                   (should_count(sample, &request) && !count_loose(sample, &request, heap, error))) {
+        if (!vector_is_null(arguments, row) &&
+            (!gathered_append(&sample->loose, &keys[row], sizeof *keys, heap, error) ||
+             (should_count(sample, &request) && !count_loose(sample, &request, heap, error))))
             return false;
-        }
     }
     return true;
 }
@@ -168,12 +165,27 @@ static double real_of(const Call *call, int64_t key) {
     return call->binding->arguments[0]->id == TYPE_DOUBLE ? real_from_key(key) : (double)key;
 }
 
-FINISH_EACH(percentile_finish, Sample) {
+/* The distribution of the counted keys, and of the loose ones too if `takes_loose`. The state stays as it is. */
+static bool distribute(const Call *call, const Sample *sample, bool takes_loose, Distribution *distribution,
+                       Arena *scratch, Error *error) {
     const Request *request = call->binding->data;
+    Quantiles sketch = sample->counted;
+    return (!takes_loose ||
+            (quantiles_detach(&sketch, scratch, error) &&
+             quantiles_add(&sketch, request->limit, loose_keys(sample), loose_count(sample), scratch, error))) &&
+           quantiles_distribution(&sketch, distribution, scratch, error);
+}
+
+/* An approximation counts all its keys or none, by their number alone, so it does not matter how they came. */
+static bool make_percentiles(const Call *call, const Sample *sample, Value *value, Arena *scratch, Arena *arena,
+                             Error *error) {
+    const Request *request = call->binding->data;
+    bool takes_loose = !request->is_exact && sample->counted.count > 0;
+    size_t loose = takes_loose ? 0 : loose_count(sample);
     Distribution counted;
-    if (!quantiles_distribution(&state->counted, &counted, arena, error))
+    if (!distribute(call, sample, takes_loose, &counted, scratch, error))
         return false;
-    int64_t last = (int64_t)loose_count(state) + counted.total - 1;
+    int64_t last = (int64_t)loose + counted.total - 1;
     if (last < 0 || !request->fractions)
         return kernel_null(value);
     enum { ITEM_BYTES = 1 + sizeof(double) };
@@ -189,7 +201,7 @@ FINISH_EACH(percentile_finish, Sample) {
         wanted[2 * i] = (Wanted){(int64_t)floor(place), &keys[2 * i]};
         wanted[2 * i + 1] = (Wanted){(int64_t)ceil(place), &keys[2 * i + 1]};
     }
-    select_keys(loose_keys(state), 0, loose_count(state), &counted, wanted, 2 * count);
+    select_keys(loose_keys(sample), 0, loose, &counted, wanted, 2 * count);
     value->text = (Text){out, count * ITEM_BYTES};
     for (size_t i = 0; i < count; i++) {
         double place = request->fractions[i] * (double)last;
@@ -238,15 +250,11 @@ static bool pack_bins(const Type *type, const Bin *bins, size_t count, Text *pac
     return writer_finish(&writer, packed);
 }
 
-/* `scratch` is the caller's to release. */
 static bool make_histogram(const Call *call, const Sample *sample, Value *value, Arena *scratch, Arena *arena,
                            Error *error) {
     const Request *request = call->binding->data;
-    /* One of the two is empty, so this changes nothing that the state holds. */
-    Quantiles sketch = sample->counted;
     Distribution counted;
-    if (!quantiles_add(&sketch, request->limit, loose_keys(sample), loose_count(sample), scratch, error) ||
-        !quantiles_distribution(&sketch, &counted, scratch, error))
+    if (!distribute(call, sample, true, &counted, scratch, error))
         return false;
     if (counted.count == 0)
         return kernel_null(value);
@@ -262,16 +270,18 @@ static bool make_histogram(const Call *call, const Sample *sample, Value *value,
     return pack_bins(call->binding->result, bins, count, &value->text, arena, error);
 }
 
-FINISH_EACH(histogram_finish, Sample) {
+FINISH_EACH(sample_finish, Sample) {
     Arena scratch = {.memory = call->environment->memory};
-    bool ok = make_histogram(call, state, value, &scratch, arena, error);
+    bool ok = (((const Request *)call->binding->data)->is_histogram ? make_histogram : make_percentiles)(
+        call, state, value, &scratch, arena, error);
     arena_release(&scratch);
     return ok;
 }
 
-static bool bind_sample(Binding *binding, const AggregateKernel *kernel, const Request *request, const Type *result) {
+static bool bind_sample(Binding *binding, const Request *request, const Type *result) {
+    static const AggregateKernel KERNEL = {sizeof(Sample), sample_update, sample_save, sample_merge, sample_finish};
     binding->data = request;
-    aggregate_bind(binding, kernel, type_of(TYPE_BINARY), result);
+    aggregate_bind(binding, &KERNEL, type_of(TYPE_BINARY), result);
     binding->saved_types[binding->saved_count++] = type_of(TYPE_BINARY);
     return true;
 }
@@ -300,7 +310,6 @@ static bool read_fractions(Binding *binding, Request *request, Pool *pool, Error
 }
 
 static BIND(bind_percentile) {
-    static const AggregateKernel KERNEL = {sizeof(Sample), sample_update, sample_save, sample_merge, percentile_finish};
     static const double HALF = 0.5;
     Request *request = pool_new(pool, Request);
     request->is_exact = *(const bool *)binding->function->data;
@@ -316,18 +325,17 @@ static BIND(bind_percentile) {
          !coerce_argument(binding, 0, 'd', pool, error)))
         return false;
     request->limit = (size_t)MAX(limit, QUANTILES_LEAST_LIMIT);
-    return bind_sample(binding, &KERNEL, request, binding->count > 1 ? binding->arguments[1] : type_of(TYPE_DOUBLE));
+    return bind_sample(binding, request, binding->count > 1 ? binding->arguments[1] : type_of(TYPE_DOUBLE));
 }
 
 static BIND(bind_histogram) {
-    static const AggregateKernel KERNEL = {sizeof(Sample), sample_update, sample_save, sample_merge, histogram_finish};
     int64_t bins;
     if (!coerce_argument(binding, 0, 'd', pool, error) ||
         !constants_read_integer(binding, 1, 2, MOST_BINS, &bins, pool, error))
         return false;
-    Request request = {.limit = (size_t)MAX(2 * bins, 1024), .count = (size_t)bins};
+    Request request = {.is_histogram = true, .limit = (size_t)MAX(2 * bins, 1024), .count = (size_t)bins};
     Field fields[] = {{"x", type_of(TYPE_DOUBLE)}, {"y", type_of(TYPE_DOUBLE)}};
-    return bind_sample(binding, &KERNEL, pool_copy(pool, &request, sizeof request),
+    return bind_sample(binding, pool_copy(pool, &request, sizeof request),
                        type_array(pool, type_struct(pool, fields, 2)));
 }
 

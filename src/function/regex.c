@@ -5,6 +5,7 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+#include <time.h>
 
 enum {
     CACHED_PATTERNS = 256,
@@ -12,6 +13,13 @@ enum {
     /* The steps allowed for one match: so many, and some more per byte, so that long texts can be passed over. */
     MATCH_STEPS = 10000000,
     MATCH_STEPS_PER_BYTE = 16,
+    /* PCRE2 counts steps afresh at each starting place, and plain scans not at all, so a long text could still take
+     * quadratic time. It is searched a window of starting places at a time, against a deadline. */
+    LONG_TEXT_BYTES = 1024,
+    LEAST_WINDOW_BYTES = 64,
+    MOST_WINDOW_BYTES = 4096,
+    TEXT_SECONDS = 2,
+    BYTES_PER_FURTHER_SECOND = 1 << 20,
     STACK_FIRST_BYTES = 1 << 15,
     STACK_MAX_BYTES = 1 << 26,
     /* A pattern becomes machine code once it has seen enough text to repay that. Each use counts for a little more. */
@@ -31,6 +39,7 @@ struct Regex {
     uint32_t group_count;
     size_t bytes_seen;
     bool has_machine_code;
+    bool is_tied_to_start; /* by \G, which a window would move */
 };
 
 struct Cache {
@@ -106,10 +115,12 @@ static bool compile(Regex *regex, Text pattern, Error *error) {
     if ((regex->literal = literal_of(pattern)))
         return true;
     g_autoptr(GString) translated = java_regex_translate(pattern.data, pattern.length);
+    regex->is_tied_to_start = strstr(translated->str, "\\G") != NULL;
     int status;
     PCRE2_SIZE offset;
-    regex->code = pcre2_compile((PCRE2_SPTR)translated->str, translated->len, PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C,
-                                &status, &offset, regex->cache->compiling);
+    regex->code = pcre2_compile((PCRE2_SPTR)translated->str, translated->len,
+                                PCRE2_UTF | PCRE2_USE_OFFSET_LIMIT | PCRE2_NEVER_BACKSLASH_C, &status, &offset,
+                                regex->cache->compiling);
     if (!regex->code) {
         PCRE2_UCHAR reason[256];
         pcre2_get_error_message(status, reason, sizeof reason);
@@ -180,6 +191,41 @@ static int run(Regex *regex, Text text, size_t start) {
     return run(regex, text, start);
 }
 
+/* Processor time takes a system call to read, so that waits for the coarse clock to move. */
+static bool is_overdue(Matches *matches) {
+    struct timespec now;
+    long tick = matches->tick;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    matches->tick = now.tv_nsec + 1;
+    if (tick == 0 || tick == matches->tick)
+        return false;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    double seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    if (matches->deadline == 0)
+        matches->deadline = seconds + TEXT_SECONDS + (double)matches->text.length / BYTES_PER_FURTHER_SECOND;
+    return seconds > matches->deadline;
+}
+
+static int run_in_windows(Matches *matches) {
+    Regex *regex = matches->regex;
+    Text text = matches->text;
+    int status = PCRE2_ERROR_NOMATCH;
+    size_t window = LEAST_WINDOW_BYTES;
+    for (size_t start = matches->resume; status == PCRE2_ERROR_NOMATCH && start <= text.length;) {
+        size_t last = regex->is_tied_to_start ? text.length : MIN(character_end(text, start + window), text.length);
+        pcre2_set_offset_limit(regex->cache->matching, last);
+        status = run(regex, text, start);
+        long tick = matches->tick;
+        if (is_overdue(matches))
+            status = PCRE2_ERROR_MATCHLIMIT;
+        /* Windows widen while they are quick. */
+        window = tick == matches->tick ? MIN(2 * window, MOST_WINDOW_BYTES) : MAX(window / 2, LEAST_WINDOW_BYTES);
+        start = character_end(text, last);
+    }
+    pcre2_set_offset_limit(regex->cache->matching, PCRE2_UNSET);
+    return status;
+}
+
 static bool refuse_backtracking(Matches *matches, Error *error) {
     Text source = {matches->regex->source->str, matches->regex->source->len};
     matches->has_failed = true;
@@ -199,7 +245,8 @@ bool regex_next(Matches *matches, Error *error) {
         matches->start = found;
         matches->end = found + regex->literal->len;
     } else {
-        int status = run(regex, matches->text, matches->resume);
+        int status = matches->text.length > LONG_TEXT_BYTES ? run_in_windows(matches)
+                                                            : run(regex, matches->text, matches->resume);
         if (status < 0)
             return status != PCRE2_ERROR_NOMATCH && refuse_backtracking(matches, error);
         matches->start = regex->offsets[0];

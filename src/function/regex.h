@@ -27,6 +27,8 @@ typedef struct Matches {
     size_t start; /* of the latest match, in bytes */
     size_t end;
     bool has_failed;
+    long tick;       /* of the coarse clock, when the time was last checked */
+    double deadline; /* in seconds of processor time; 0 until it is needed */
 } Matches;
 
 /* Moves to the next match as Java's find() does. False if there is none, or on failure, which sets `has_failed`. */

@@ -60,8 +60,12 @@ static Text cut_at_delimiter(Text text, Text delimiter, int64_t count) {
     return text;
 }
 
-MAP_KERNEL(substring_index, texts,
-           cut_at_delimiter(arguments[0].texts[row], arguments[1].texts[row], arguments[2].integers[row]))
+ROW_KERNEL(substring_index) {
+    if (!characters_require_short(arguments[1].texts[row], "the delimiter of substring_index()", error))
+        return false;
+    value->text = cut_at_delimiter(arguments[0].texts[row], arguments[1].texts[row], arguments[2].integers[row]);
+    return true;
+}
 
 ROW_KERNEL(replace) {
     Text text = arguments[0].texts[row];
@@ -123,6 +127,10 @@ static bool like_compile(Text pattern, Like *like, Arena *arena, Error *error) {
         piece->text.length++;
     }
     like->count = (size_t)(piece - like->pieces) + 1;
+    for (size_t i = 1; i + 1 < like->count; i++)
+        if (like->pieces[i].has_wildcard &&
+            !characters_require_short(like->pieces[i].text, "a part of a LIKE pattern that has _ between two %", error))
+            return false;
     return true;
 }
 

@@ -154,14 +154,29 @@ static Text trim_set(Text text, Text set, Side side) {
     return text;
 }
 
-TEMPLATE Text trim_row(const Call *call, const Vector *arguments, size_t row, Side side) {
+TEMPLATE bool trim_sides(Side side, const Call *call, const Vector *arguments, size_t row, Value *value, Error *error) {
     Text text = arguments[0].texts[row];
-    return call->binding->count > 1 ? trim_set(text, arguments[1].texts[row], side) : trim_spaces(text, side);
+    if (call->binding->count == 1) {
+        value->text = trim_spaces(text, side);
+        return true;
+    }
+    if (!characters_require_short(arguments[1].texts[row], "the list of characters to trim", error))
+        return false;
+    value->text = trim_set(text, arguments[1].texts[row], side);
+    return true;
 }
 
-MAP_KERNEL(trim, texts, trim_row(call, arguments, row, BOTH))
-MAP_KERNEL(ltrim, texts, trim_row(call, arguments, row, LEFT))
-MAP_KERNEL(rtrim, texts, trim_row(call, arguments, row, RIGHT))
+ROW_KERNEL(trim) {
+    return trim_sides(BOTH, call, arguments, row, value, error);
+}
+
+ROW_KERNEL(ltrim) {
+    return trim_sides(LEFT, call, arguments, row, value, error);
+}
+
+ROW_KERNEL(rtrim) {
+    return trim_sides(RIGHT, call, arguments, row, value, error);
+}
 
 /* Room for `count` copies of `unit` and `extra` more bytes. */
 static char *allocate_repeats(const Call *call, Text unit, size_t count, size_t extra, Arena *arena, Error *error) {

@@ -82,7 +82,7 @@ static const Expression *bind_fields(const Clause *clause, size_t column, AstNam
         }
         const Expression *name =
             expression_constant(binder->planner->builder, type_of(TYPE_STRING), (Value){.text = text_of(field->name)});
-        term = bind_apply(binder, "field", TERMS(term, name), field->position);
+        term = bind_apply(binder, ".", TERMS(term, name), field->position);
     }
     if (!term || is_available)
         return term;

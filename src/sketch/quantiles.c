@@ -88,6 +88,16 @@ bool quantiles_add(Quantiles *sketch, size_t limit, const int64_t *keys, size_t 
     return true;
 }
 
+bool quantiles_detach(Quantiles *sketch, Arena *heap, Error *error) {
+    if (!sketch->slots)
+        return true;
+    size_t size = slot_count(sketch) * sizeof *sketch->slots;
+    QuantileBucket *slots = arena_allocate(heap, size, error);
+    if (slots)
+        sketch->slots = memcpy(slots, sketch->slots, size);
+    return slots != NULL;
+}
+
 /* The buckets in order, with a spare byte after them. */
 static QuantileBucket *list_buckets(const Quantiles *sketch, Arena *arena, Error *error) {
     QuantileBucket *sorted = arena_allocate(arena, sketch->count * sizeof *sorted + 1, error);

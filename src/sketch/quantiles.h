@@ -28,6 +28,9 @@ typedef struct Quantiles {
 
 bool quantiles_add(Quantiles *sketch, size_t limit, const int64_t *keys, size_t count, Arena *heap, Error *error);
 
+/* Gives the sketch memory of its own from `heap`, so that it can go on apart from the one it was copied from. */
+bool quantiles_detach(Quantiles *sketch, Arena *heap, Error *error);
+
 /* The saved form is for other ranks of the same run, not for tables. */
 bool quantiles_save(const Quantiles *sketch, Text *saved, Arena *arena, Error *error);
 bool quantiles_merge(Quantiles *sketch, size_t limit, Text saved, Arena *heap, Error *error);

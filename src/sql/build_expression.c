@@ -126,7 +126,7 @@ AstExpression *build_column(Parser *parser, AstName name) {
 
 AstExpression *build_member(Parser *parser, AstExpression *parent, AstName name) {
     if (parent->kind != AST_COLUMN)
-        return build_operator(parser, span_of(name), "field", parent, string_constant(parser, name));
+        return build_operator(parser, span_of(name), ".", parent, string_constant(parser, name));
     parser_deepen(parser, &parent->depth, parent->path.count, name.position);
     parser_append(parser, parent->path, name);
     return parent;

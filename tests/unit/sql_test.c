@@ -73,7 +73,7 @@ static void operators_bind_as_in_hive(void) {
         {"(a, b) in ((1, 2))", "(in (struct a b) (struct 1 2))"},
         {"a in ((select 1), 2)", "(in a (query) 2)"},
         {"((select 1)) + 1", "(+ (query) 1)"},
-        {"t.m['k'].from[0]", "(index (field (index t.m k) from) 0)"},
+        {"t.m['k'].from[0]", "(index (. (index t.m k) from) 0)"},
         {"case a when 1 then 2 else end end", "(case_of a 1 2 end)"},
         {"count(*) + count(distinct a, b) + hash(t.*)", "(+ (+ (count) (count distinct a b)) (hash t*))"},
         {"count(*) filter (where a)", "(count (case a 1))"},

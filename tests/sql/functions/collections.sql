@@ -39,3 +39,5 @@ SELECT sequence(DATE '2017-01-01', DATE '2017-01-02', INTERVAL '1' HOUR);
 --! whole days
 SELECT sequence('a', 'b');
 --! integers, dates or timestamps
+SELECT named_struct('n', 1).n.m;
+--! has fields, not int

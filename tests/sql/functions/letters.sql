@@ -15,3 +15,5 @@ SELECT levenshtein('kitten', 'sitting'), levenshtein('', 'abc'), levenshtein('fl
 --> 3	3	2	2	2	40
 SELECT levenshtein(space(20000), space(20000));
 --! multiply to 100 million
+SELECT lower('蒙Σ aΣ蒙 aΣb');
+--> 蒙σ aς蒙 aσb

@@ -37,3 +37,6 @@ SELECT repeat('ab', 50000) RLIKE '^(a|b)*$';
 --> true
 SELECT concat(repeat('a', 60), 'b!') RLIKE '^(a|aa)+\\1b$';
 --! backtracks too much
+-- A long text is searched in windows, which no match may notice.
+SELECT count_if(regexp_extract(concat(repeat('é', n), 'ab12', space(1100)), '(?<=é)\\w+2\\b', 0) = 'ab12'), count_if(concat(space(n), 'b', space(1100)) RLIKE '^b|\\Gb'), count_if(length(regexp_replace(space(1100 + n), '$', 'x')) = 1101 + n) FROM (SELECT explode(sequence(1, 600)) n) t;
+--> 600	0	600

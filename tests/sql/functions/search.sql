@@ -25,3 +25,7 @@ SELECT p, 'abc' LIKE p FROM (SELECT explode(array('a%', 'a%', '%b', NULL, '_b_')
 -- Many wildcards do not make it backtrack.
 SELECT repeat('a', 100000) LIKE concat(repeat('%a_', 1000), '%b');
 --> false
+SELECT 'a' LIKE concat('%', repeat('a_', 1000), '%');
+--! limit of 1,024 bytes
+SELECT substring_index('a', space(2000), 1);
+--! limit of 1,024 bytes
