@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include "report/report.h"
 #include "sql/cursor.h"
 
 #include <inttypes.h>
@@ -15,6 +16,7 @@ struct Console {
     Skep *skep;
     const Options *options;
     Printer *printer;
+    Report *report;      /* NULL if none was asked for */
     bool draws_progress; /* in place, on a terminal */
 
     /* Of the running statement. */
@@ -66,6 +68,8 @@ static void begin_statement(void *context, const char *sql) {
         fprintf(stream, "%s\n", sql + body);
         fflush(stream);
     }
+    if (console->report)
+        report_begin_statement(console->report, sql);
     g_timer_start(console->timer);
 }
 
@@ -73,6 +77,8 @@ static void end_statement(void *context, bool succeeded) {
     Console *console = context;
     erase_progress(console);
     printer_abandon(console->printer);
+    if (console->report)
+        report_end_statement(console->report, succeeded);
     double elapsed = g_timer_elapsed(console->timer, NULL);
     bool is_timed = succeeded && console->is_timed && !console->options->is_silent;
     if (is_timed && console->has_result)
@@ -88,7 +94,8 @@ static bool begin_result(void *context, SkepResult *result) {
     Console *console = context;
     bool wants_header = strcmp(skep_get(console->skep, "hive.cli.print.header"), "true") == 0;
     console->has_result = true;
-    return printer_begin(console->printer, result, wants_header, result->error);
+    return (!console->report || report_begin_result(console->report, result, result->error)) &&
+           printer_begin(console->printer, result, wants_header, result->error);
 }
 
 static bool print_rows(void *context, SkepResult *result) {
@@ -96,7 +103,8 @@ static bool print_rows(void *context, SkepResult *result) {
     if (printer_is_terminal(console->printer))
         erase_progress(console);
     console->row_count += result->batch->rows;
-    return printer_rows(console->printer, result->batch, result->error);
+    return (!console->report || report_add_rows(console->report, result, result->error)) &&
+           printer_rows(console->printer, result->batch, result->error);
 }
 
 static bool end_result(void *context, SkepResult *result) {
@@ -113,8 +121,14 @@ Console *console_open(Skep *skep, const Options *options, bool is_interactive, E
         printer_open(format, options->output, options->session.temp, session_runtime(skep)->memory, error);
     if (!printer)
         return NULL;
+    Report *report = NULL;
+    if (options->report && !(report = report_open(skep, options->report, options->script, error))) {
+        printer_close(printer);
+        return NULL;
+    }
     Console *console = g_new(Console, 1);
-    *console = (Console){.skep = skep, .options = options, .printer = printer, .timer = g_timer_new()};
+    *console =
+        (Console){.skep = skep, .options = options, .printer = printer, .report = report, .timer = g_timer_new()};
     console->next_progress = INFINITY;
     console->draws_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     SkepHandler handler = {
@@ -132,12 +146,13 @@ Console *console_open(Skep *skep, const Options *options, bool is_interactive, E
 }
 
 bool console_commit(Console *console, Error *error) {
-    return printer_commit(console->printer, error);
+    return printer_commit(console->printer, error) && (!console->report || report_commit(console->report, error));
 }
 
 void console_close(Console *console) {
     skep_set_handler(console->skep, &(SkepHandler){0});
     printer_close(console->printer);
+    g_clear_pointer(&console->report, report_close);
     g_timer_destroy(console->timer);
     g_free(console);
 }

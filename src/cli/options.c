@@ -17,6 +17,7 @@ static const char HELP[] =
     "\n"
     "  --format FORMAT         tsv (the default), csv, json, table or xlsx\n"
     "  --output FILE           write the results to FILE, whose extension gives the default format\n"
+    "  --report FILE.html      also write them as one web page, with the charts that -- @chart comments ask for\n"
     "  -S, --silent            show no timings and no progress\n"
     "  -v, --verbose           show each statement before it runs\n"
     "\n"
@@ -29,7 +30,7 @@ static const char HELP[] =
     "  -h, --help              show this help\n"
     "  --version               show the version\n";
 
-enum { HIVECONF = 256, DATABASE, FORMAT, OUTPUT, MEMORY, TEMP, WAREHOUSE, FS_ROOT, VERSION };
+enum { HIVECONF = 256, DATABASE, FORMAT, OUTPUT, REPORT, MEMORY, TEMP, WAREHOUSE, FS_ROOT, VERSION };
 
 static const struct option LONG_OPTIONS[] = {
     {"hivevar", required_argument, NULL, 'd'},
@@ -38,6 +39,7 @@ static const struct option LONG_OPTIONS[] = {
     {"database", required_argument, NULL, DATABASE},
     {"format", required_argument, NULL, FORMAT},
     {"output", required_argument, NULL, OUTPUT},
+    {"report", required_argument, NULL, REPORT},
     {"silent", no_argument, NULL, 'S'},
     {"verbose", no_argument, NULL, 'v'},
     {"memory", required_argument, NULL, MEMORY},
@@ -105,6 +107,8 @@ static bool apply(Options *options, int option, const char *value, Pool *pool, E
         return options->format != NULL;
     case OUTPUT:
         return set_name(&options->output, "--output", value, error);
+    case REPORT:
+        return set_name(&options->report, "--report", value, error);
     case MEMORY:
         return parse_memory(value, &options->session.memory, error);
     case TEMP:
@@ -162,5 +166,7 @@ bool options_parse(Options *options, char **arguments, Pool *pool, Error *error)
     if (optind < count)
         return error_set(error, "unexpected argument '%s'", arguments[optind]) ||
                error_hint(error, "Give a script with -f FILE, or statements with -e and quotes around them.");
+    if (options->report && g_strcmp0(options->report, options->output) == 0)
+        return error_set(error, "--output and --report name the same file");
     return choose_format_by_extension(options, error);
 }

@@ -19,6 +19,7 @@ typedef struct Options {
     const char *database;
     const PrinterFormat *format; /* NULL if the choice is left open */
     const char *output;
+    const char *report;
     bool is_silent;
     bool is_verbose;
     const char *answer; /* to --help or --version: all there is to do is to print it */

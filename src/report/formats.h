@@ -35,3 +35,8 @@ extern const PrinterFormat FORMAT_TSV, FORMAT_CSV, FORMAT_JSON, FORMAT_TABLE, FO
 
 /* Says where in the result a set error lies. Returns false. */
 bool printer_blame(const Printer *printer, size_t row, size_t column, Error *error);
+
+enum { JSON_LONGEST_ESCAPE = 6 };
+
+/* The inside of a JSON string. `out` needs room for JSON_LONGEST_ESCAPE bytes per byte. Returns the end. */
+char *json_escape(char *out, Text text);

@@ -4,7 +4,7 @@
 #include "report/formats.h"
 
 /* Strings are converted in pieces, so that a long one needs no long buffer. A multiple of 3, for Base64. */
-enum { PIECE_BYTES = 3 << 10, LONGEST_ESCAPE = 6 };
+enum { PIECE_BYTES = 3 << 10 };
 
 static bool write_value(Destination *destination, const Type *type, Value value, Error *error);
 
@@ -12,7 +12,7 @@ static inline bool write_literal(Destination *destination, const char *literal, 
     return destination_write(destination, text_of(literal), error);
 }
 
-static char *escape(char *out, Text text) {
+char *json_escape(char *out, Text text) {
     static const char SHORT_FORMS[128] = {
         ['"'] = '"', ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
     static const char DIGITS[] = "0123456789abcdef";
@@ -39,7 +39,7 @@ TEMPLATE bool write_string(Destination *destination, Text text, char *(*convert)
     bool ok = write_literal(destination, "\"", error);
     for (size_t done = 0; ok && done < text.length; done += PIECE_BYTES) {
         Text piece = {text.data + done, MIN(text.length - done, PIECE_BYTES)};
-        char *out = destination_reserve(destination, LONGEST_ESCAPE * piece.length, error);
+        char *out = destination_reserve(destination, JSON_LONGEST_ESCAPE * piece.length, error);
         if (!out)
             return false;
         destination->next = convert(out, piece);
@@ -89,7 +89,7 @@ static bool write_value(Destination *destination, const Type *type, Value value,
     if (value.is_null)
         return write_literal(destination, "null", error);
     if (type_is_string(type))
-        return write_string(destination, value.text, escape, error);
+        return write_string(destination, value.text, json_escape, error);
     if (type->id == TYPE_BINARY)
         return write_string(destination, value.text, encode_base64, error);
     if (type_is_nested(type))
@@ -123,8 +123,8 @@ static bool begin_array(Printer *printer, Error *error) {
     const char **names = name_members(pool, printer->result);
     Text *prefixes = printer->result_state = pool_array(pool, Text, printer->result->width);
     for (size_t i = 0; i < printer->result->width; i++) {
-        char *escaped = pool_allocate(pool, LONGEST_ESCAPE * strlen(names[i]) + 1);
-        escape(escaped, text_of(names[i]));
+        char *escaped = pool_allocate(pool, JSON_LONGEST_ESCAPE * strlen(names[i]) + 1);
+        json_escape(escaped, text_of(names[i]));
         prefixes[i] = text_of(pool_printf(pool, "%s\"%s\":", i == 0 ? "\n{" : ",", escaped));
     }
     return write_literal(printer->destination, "[", error);

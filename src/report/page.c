@@ -9,16 +9,22 @@ const char *page_file(const char *name) {
     return file->text;
 }
 
+struct Page {
+    Destination *destination;
+    GString *pending;
+    GString *tail; /* what follows the data */
+    bool has_failed;
+    Error failure;
+};
+
 /* Inside a script element only "<" has a meaning to HTML, and in JSON it occurs only within strings. */
 static void append_data(GString *page, Text json) {
-    g_string_append(page, "<script id=\"data\" type=\"application/json\">");
     for (size_t i = 0; i < json.length; i++) {
         if (json.data[i] == '<')
             g_string_append(page, "\\u003c");
         else
             g_string_append_c(page, json.data[i]);
     }
-    g_string_append(page, "</script>\n");
 }
 
 /* If the line is `opening` and then a file's name in quotes, appends that file as an `element`. */
@@ -33,27 +39,69 @@ static bool append_file(GString *page, const char *line, const char *opening, co
     return true;
 }
 
-GString *page_render(const char *name, Text json) {
-    GString *page = g_string_new(NULL);
+/* Appends what comes before the page's data to `head`, and what comes after it to `tail`. */
+static void assemble(const char *name, GString *head, GString *tail) {
+    GString *page = head;
     g_auto(GStrv) lines = g_strsplit(page_file(name), "\n", -1);
     for (char **next = lines; *next; next++) {
         const char *line = g_strchug(*next);
-        if (strcmp(line, "<script id=\"data\"></script>") == 0)
-            append_data(page, json);
-        else if (!append_file(page, line, "<link rel=\"stylesheet\" href=\"", "style") &&
-                 !append_file(page, line, "<script src=\"", "script"))
+        if (strcmp(line, "<script id=\"data\"></script>") == 0) {
+            g_string_append(head, "<script id=\"data\" type=\"application/json\">");
+            page = g_string_append(tail, "</script>\n");
+        } else if (!append_file(page, line, "<link rel=\"stylesheet\" href=\"", "style") &&
+                   !append_file(page, line, "<script src=\"", "script")) {
             g_string_append_printf(page, "%s\n", line);
+        }
     }
+}
+
+GString *page_render(const char *name, Text json) {
+    GString *page = g_string_new(NULL);
+    g_autoptr(GString) tail = g_string_new(NULL);
+    assemble(name, page, tail);
+    append_data(page, json);
+    return g_string_append(page, tail->str);
+}
+
+Page *page_open(const char *name, const char *path, Memory *memory, Error *error) {
+    Destination *destination = destination_open(memory, path, error);
+    if (!destination)
+        return NULL;
+    Page *page = g_new(Page, 1);
+    *page = (Page){.destination = destination, .pending = g_string_new(NULL), .tail = g_string_new(NULL)};
+    assemble(name, page->pending, page->tail);
     return page;
 }
 
+static bool send_pending(Page *page, Error *error) {
+    Text pending = {page->pending->str, page->pending->len};
+    page->has_failed = page->has_failed || !destination_write(page->destination, pending, &page->failure);
+    g_string_truncate(page->pending, 0);
+    if (page->has_failed)
+        *error = page->failure;
+    return !page->has_failed;
+}
+
+bool page_write(Page *page, Text json, Error *error) {
+    append_data(page->pending, json);
+    return send_pending(page, error);
+}
+
+bool page_commit(Page *page, Error *error) {
+    g_string_append(page->pending, page->tail->str);
+    return send_pending(page, error) && destination_commit(page->destination, error);
+}
+
+void page_close(Page *page) {
+    destination_close(page->destination);
+    g_string_free(page->pending, true);
+    g_string_free(page->tail, true);
+    g_free(page);
+}
+
 bool page_save(const char *name, Text json, const char *path, Memory *memory, Error *error) {
-    Destination *destination = destination_open(memory, path, error);
-    if (!destination)
-        return false;
-    g_autoptr(GString) page = page_render(name, json);
-    bool ok =
-        destination_write(destination, (Text){page->str, page->len}, error) && destination_commit(destination, error);
-    destination_close(destination);
+    Page *page = page_open(name, path, memory, error);
+    bool ok = page && page_write(page, json, error) && page_commit(page, error);
+    g_clear_pointer(&page, page_close);
     return ok;
 }

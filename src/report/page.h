@@ -30,3 +30,12 @@ GString *page_render(const char *name, Text json);
 
 /* Renders a page to a file, which is replaced whole or not at all. */
 bool page_save(const char *name, Text json, const char *path, Memory *memory, Error *error);
+
+/* The same for data that comes in pieces. After one write has failed, so do the others and the commit. */
+typedef struct Page Page;
+
+Page *page_open(const char *name, const char *path, Memory *memory, Error *error);
+bool page_write(Page *page, Text json, Error *error);
+/* Until this succeeds, a file at `path` is as it was. */
+bool page_commit(Page *page, Error *error);
+void page_close(Page *page);
