@@ -25,3 +25,7 @@ foreach(area ${entries})
     add_sql_test(${area}.tiny.two_ranks 2 --tiny ${files})
   endif()
 endforeach()
+
+add_test(NAME unit.allocation_test.two_ranks
+         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:allocation_test>)
+set_tests_properties(unit.allocation_test.two_ranks PROPERTIES TIMEOUT 600 ENVIRONMENT "${launch_environment}")
