@@ -1,7 +1,6 @@
 #include "exec/sort.h"
 
 #include "base/hash.h"
-#include "exec/top_rows.h"
 #include "partition/partitions.h"
 
 enum { CACHED_BYTES = 24 << 20, RANGE_BYTES = 4 << 20, SAMPLES_PER_RANGE = 16, FEW_ROWS = 4096 };
@@ -198,17 +197,21 @@ static bool sort_across_ranks(Executor *executor, Spool *rows, Ordering ordering
     return ok;
 }
 
-bool sort_run(Executor *executor, const Plan *plan, Sink *sink, UNUSED const EarlyFilter *filters, Error *error) {
-    TopRows top = {.ordering = {plan->sort.key_count, plan->sort.keys}, .limit = plan->sort.limit};
-    if (top.ordering.count == 0)
-        return stage_run(executor, plan->inputs[0], sink, NULL, error);
-    SpoolSink input = spool_sink(spool_create(executor->runtime, plan->types, plan->width));
-    if (!top_rows_run(executor, plan->inputs[0], &top, &input.sink, error)) {
-        spool_destroy(input.spool);
+bool sort_input(Executor *executor, const Plan *input, const TopRows *top, Sink *sink, Error *error) {
+    if (top->ordering.count == 0)
+        return stage_run(executor, input, sink, NULL, error);
+    SpoolSink rows = spool_sink(spool_create(executor->runtime, input->types, input->width));
+    if (!top_rows_run(executor, input, top, &rows.sink, error)) {
+        spool_destroy(rows.spool);
         return false;
     }
     bool is_alone = comm_size(executor->runtime->comm) == 1;
     return stage_end(executor, sink,
-                     (is_alone ? sort_spool : sort_across_ranks)(executor, input.spool, top.ordering, sink, error),
+                     (is_alone ? sort_spool : sort_across_ranks)(executor, rows.spool, top->ordering, sink, error),
                      error);
+}
+
+bool sort_run(Executor *executor, const Plan *plan, Sink *sink, UNUSED const EarlyFilter *filters, Error *error) {
+    TopRows top = {.ordering = {plan->sort.key_count, plan->sort.keys}, .limit = plan->sort.limit};
+    return sort_input(executor, plan->inputs[0], &top, sink, error);
 }

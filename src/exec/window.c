@@ -1,6 +1,5 @@
 /* Windows. Rows are partitioned by the window's keys and exchanged; each partition is then sorted, held, and walked. */
 #include "exec/sort.h"
-#include "exec/top_rows.h"
 #include "exec/window_aggregate.h"
 #include "exec/window_function.h"
 #include "partition/partitions.h"
@@ -152,8 +151,11 @@ bool window_run(Executor *executor, const Plan *plan, Sink *sink, UNUSED const E
                                                       : partitions_fan_out(runtime, 0);
     Router router = {
         {.push = route}, partitions_create(runtime, input->types, input->width, count), window->partition_count};
-    bool ok = top_rows_run(executor, input, &top, &router.sink, error) && partitions_exchange(router.partitions, error);
-    Ordering ordering = top_rows_full_ordering(executor->pool, &top);
+    /* One partition ends up on one rank, but all of them can share in sorting it first. */
+    bool presorts = window->partition_count == 0 && comm_size(runtime->comm) > 1;
+    bool ok = (presorts ? sort_input : top_rows_run)(executor, input, &top, &router.sink, error) &&
+              partitions_exchange(router.partitions, error);
+    Ordering ordering = presorts ? (Ordering){0} : top_rows_full_ordering(executor->pool, &top);
     ok = ok &&
          stage_end(executor, sink, run_partitions(executor, plan, router.partitions, ordering, sink, error), error);
     partitions_destroy(router.partitions);
