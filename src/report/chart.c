@@ -183,7 +183,7 @@ static void assign_defaults(const Binder *binder) {
     if (!kind->has_one_series || roles[ROLE_MEASURE].count <= 1)
         assign_unused(binder, ROLE_LABEL, 1);
     /* Where the series lie along an axis, as in a heat map, three columns are a row, a column and a value. */
-    if (g_strcmp0(kind->options[ROLE_SPLIT], "x") == 0 && binder->width == 3)
+    if (g_strcmp0(kind->options[ROLE_SPLIT], "x") == 0 && binder->width == 3 && roles[ROLE_MEASURE].count <= 1)
         assign_unused(binder, ROLE_SPLIT, 1);
     if (roles[ROLE_MEASURE].count == 0 && !kind->is_binned)
         assign_unused(binder, ROLE_MEASURE, kind->has_one_series || roles[ROLE_SPLIT].count > 0 ? 1 : SIZE_MAX);

@@ -52,7 +52,9 @@ static void merge_cells(Histogram *histogram) {
 /* The nudge puts 0.29, which times 100 is 28.999999999999996, into the cell that starts at 0.29. */
 static double find_cell(const Histogram *histogram, double value) {
     double scaled = histogram->exponent < 0 ? value * histogram->power : value / histogram->power;
-    return floor(scaled + fabs(scaled) * 2 * DBL_EPSILON);
+    double cell = floor(scaled + fabs(scaled) * 2 * DBL_EPSILON);
+    /* A negative value stays below zero even if the division underflows. */
+    return value < 0 ? MIN(cell, -1) : cell;
 }
 
 static bool can_hold(const Histogram *histogram, double cell) {

@@ -27,7 +27,9 @@ def read_numbers(name):
 
 class JobTest(ProgramTest):
     def run_job(self, name, data=DATA, ranks=1):
-        return self.skep("-S", "--hivevar", f"data={data}", "-f", ROOT / "jobs" / f"{name}.sql", ranks=ranks).stdout
+        """What the job prints. It also writes a report, so that a chart which does not fit its query fails it."""
+        script = ROOT / "jobs" / f"{name}.sql"
+        return self.skep("-S", "--hivevar", f"data={data}", "-f", script, "--report", "job.html", ranks=ranks).stdout
 
     def run_twice(self, name):
         """The second run is on several ranks, in the warehouse that the first one filled."""
@@ -65,6 +67,12 @@ class Taobao(JobTest):
         self.assert_result("brand_id purchases", most(Counter(r["brand_id"] for r in bought if r["brand_id"]), 10))
         genders = Counter(["female", "male", "unknown"][row["gender"]] for row in festival)
         self.assert_result("buyer festival_purchases", sorted(genders.items()))
+        kinds = Counter(["click", "add to cart", "buy", "follow"][row["action"]] for row in log)
+        self.assert_result("kind events", most(kinds))
+        self.assert_result(
+            "age_group sex buyers",
+            [("unknown", "female", users(r for r in bought if not r["age_range"] and r["gender"] == 0))],
+        )
         provinces = Counter(row["province"].removesuffix("市") for row in festival)
         self.assert_result("province festival_purchases", most(provinces, 10))
 
@@ -146,9 +154,9 @@ class Behavior(JobTest):
         self.assert_result("kind events percent", [(kind, n, round(100 * n / len(events), 2)) for kind, n in kinds])
 
         traffic = Counter((time.date(), time.hour, kind) for _, _, kind, time in events)
-        hours = [(d, h, traffic[d, h, "pv"], traffic[d, h, "buy"]) for d in days for h in range(24)]
-        self.assertIn((0, 0), [hour[2:] for hour in hours])
-        self.assert_result("day hour views purchases", hours)
+        hours = [(d, h, traffic[d, h, "pv"], traffic[d, h, "buy"], f"{d} {h:02}:00") for d in days for h in range(24)]
+        self.assertIn((0, 0), [hour[2:4] for hour in hours])
+        self.assert_result("day hour views purchases time", hours)
 
         times = defaultdict(list)
         for user, _, _, time in events:
@@ -168,6 +176,31 @@ class Behavior(JobTest):
         )
         segments = self.output.partition("recent\tfrequent\tbig\tbuyers\n")[2].splitlines()
         self.assertEqual(sum(int(line.split("\t")[3]) for line in segments), len(buyers))
+
+
+class Weblog(JobTest):
+    def test_results(self):
+        self.run_twice("weblog")
+        rows = [row for file in DATA.glob("weblog/*") for row in csv.reader(file.read_text("utf-8").splitlines())]
+        known = {line.partition(",")[0] for line in (DATA / "weblog_users.csv").read_text().splitlines()}
+        [(phantom, count)] = Counter(row[2] for row in rows if row[2] and row[2] not in known).items()
+        self.assert_result("unknown_user requests days actions", [(phantom, count, 2, '["csa"]')])
+        actions = Counter(row[4] for row in rows if row[4])
+        self.assert_result(
+            "action all_requests without_unknown_users",
+            [(action, n, n - count * (action == "csa")) for action, n in most(actions)],
+        )
+        summer_in_athens = timezone(timedelta(hours=3))
+        hours = Counter(datetime.fromtimestamp(float(row[5]), summer_in_athens).hour for row in rows)
+        self.assert_result("hour requests", sorted(hours.items()))
+
+    def test_a_refresh_adds_only_the_new_day(self):
+        shutil.copytree(DATA, self.folder / "copy")
+        self.run_job("weblog", self.folder / "copy")
+        [[before]] = self.rows("SELECT count(*) FROM weblog.log")
+        self.write("copy/weblog/2014_01_01.log", '"22","s","","/search","","1388527200.5","tv","","","","","","3"\n')
+        self.assertIn("\n2014-01-01\t0\t1\n", self.run_job("weblog", self.folder / "copy"))
+        self.assertEqual(self.rows("SELECT count(*) FROM weblog.log"), [[str(int(before) + 1)]])
 
 
 if __name__ == "__main__":

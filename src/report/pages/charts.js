@@ -9,7 +9,8 @@ const MOST_BARS = 1000;
 const MOST_LYING_BARS = 40;
 const MOST_STEPS = 20;
 const MOST_HEAT_LABELS = 100;
-const LABEL_CHARACTERS = 24;
+const LABEL_WIDTH = 24;
+const SWATCH = { boxWidth: 12, boxHeight: 12 };
 const DAY = 86400e3;
 
 function themeColour(name) {
@@ -32,9 +33,16 @@ function formatShare(part, whole) {
   return (part / whole).toLocaleString('en-US', { style: 'percent', minimumFractionDigits: 1 });
 }
 
-function shorten(label) {
-  const characters = [...label];
-  return characters.length > LABEL_CHARACTERS ? `${characters.slice(0, LABEL_CHARACTERS - 1).join('')}…` : label;
+// In Latin letters, of which a Chinese character takes two.
+function widthOf(text) {
+  return text.replace(/[^\0-\u2e7f]/gu, '..').length;
+}
+
+function shorten(label, most = LABEL_WIDTH) {
+  if (widthOf(label) <= most) return label;
+  const characters = [...label].slice(0, most);
+  while (widthOf(characters.join('')) >= most) characters.pop();
+  return `${characters.join('')}…`;
 }
 
 // Chart.js measures its canvas, so it starts once that is in the page.
@@ -52,19 +60,35 @@ function axis(title, settings = {}) {
   return { title: { display: title !== '', text: title, font: { weight: 600 } }, ...settings };
 }
 
-function labelAxis(title, labels, ticks = {}) {
-  return axis(title, { type: 'category', grid: { display: false }, ticks: { callback: (i) => shorten(labels[i]), ...ticks } });
+// A label takes at most about a third of the chart's width.
+function labelAxis(title, labels, settings = {}) {
+  function callback(i) {
+    return shorten(labels[i], Math.max(8, Math.round(this.chart.width / 22)));
+  }
+  const maxRotation = labels.every((label) => label.length <= 5) ? 0 : 50;
+  const ticks = { callback, maxRotation, autoSkipPadding: 5, ...settings };
+  return axis(title, { type: 'category', grid: { display: false }, ticks });
 }
 
-function measureAxis(title, numbers, settings = {}) {
-  const precision = numbers.every((number) => number === null || Number.isInteger(number)) ? 0 : undefined;
-  return axis(title, { type: 'linear', beginAtZero: true, ticks: { precision, maxTicksLimit: 8, maxRotation: 0 }, ...settings });
+// Ticks are as 2.5M where the axis starts at zero, and as 2017 where they may be years.
+function measureAxis(title, numbers, settings = { beginAtZero: true }) {
+  const [least, greatest] = rangeOf(numbers);
+  const ticks = { maxTicksLimit: 8, maxRotation: 0, autoSkipPadding: 12 };
+  if (numbers.every((number) => number === null || Number.isInteger(number))) ticks.precision = 0;
+  if (settings.beginAtZero && Math.max(-least, greatest) >= 1e5) ticks.callback = formatShort;
+  if (!settings.beginAtZero && least >= 1000 && greatest < 3000) ticks.format = { useGrouping: false };
+  return axis(title, { type: 'linear', ticks, ...settings });
+}
+
+// Stands for the axes of a chart that has none.
+function keyOf(plot) {
+  return plot.labelTitle !== '' && element('p.key.faint', {}, `${plot.measureTitle} by ${plot.labelTitle.toLowerCase()}`);
 }
 
 // The ticks fall on whole minutes, hours or days, as many as there is room for.
 function timeAxis(title, times) {
   const [min, max] = rangeOf(times);
-  const steps = [1e3, 1e4, 6e4, 3e5, 9e5, 36e5, 3 * 36e5, 6 * 36e5, DAY, 2 * DAY, 7 * DAY, 14 * DAY]
+  const steps = [1e3, 1e4, 6e4, 3e5, 9e5, 36e5, 3 * 36e5, 6 * 36e5, DAY, 2 * DAY, 3 * DAY, 7 * DAY, 14 * DAY]
     .filter((step) => step >= DAY || times.some((time) => time % DAY !== 0));
   let step;
   return axis(title, {
@@ -72,9 +96,10 @@ function timeAxis(title, times) {
     min,
     max,
     afterBuildTicks(scale) {
-      const least = (max - min) / Math.max(2, scale.chart.width / 110);
+      const least = (max - min) / Math.max(3, scale.chart.width / 110);
       step = steps.find((candidate) => candidate >= least) ?? Math.ceil(least / DAY) * DAY;
-      const first = Math.ceil(min / Math.min(step, DAY)) * Math.min(step, DAY);
+      const unit = Math.min(step, DAY);
+      const first = Math.ceil(min / unit) * unit;
       scale.ticks = Array.from({ length: Math.floor((max - first) / step) + 1 }, (_, i) => ({ value: first + i * step }));
     },
     ticks: {
@@ -91,7 +116,7 @@ function legendOf(plot) {
   return {
     display: plot.series.length > 1 || plot.splitTitle !== '',
     align: 'end',
-    labels: { boxWidth: 12, boxHeight: 12 },
+    labels: SWATCH,
     title: { display: plot.splitTitle !== '', text: plot.splitTitle, position: 'end', font: { weight: 600 } },
   };
 }
@@ -120,7 +145,7 @@ const BAR_NUMBERS = {
 function drawBars(result, chart, warn) {
   const plot = plotOf(result, chart, COLOURS.length, warn);
   const { labels, series } = gridOf(plot, MOST_BARS, warn);
-  const longest = rangeOf(labels.map((label) => label.replace(/[^\0-\u2e7f]/gu, '..').length))[1];
+  const longest = rangeOf(labels.map(widthOf))[1];
   const isTime = plot.cells.every((cell) => timeOf(cell) !== null);
   const lies = !isTime && longest > 2 && longest * labels.length > 36 && labels.length <= MOST_LYING_BARS;
   const showsNumbers = lies && series.length === 1 && plot.splitTitle === '';
@@ -142,14 +167,15 @@ function drawBars(result, chart, warn) {
 function drawPoints(result, chart, warn) {
   const plot = plotOf(result, chart, COLOURS.length, warn);
   const isLine = chart.kind === 'line';
-  const isTime = !plot.isNumberLabel && plot.cells.every((cell) => cell === null || timeOf(cell) !== null);
+  const times = plot.cells.filter((cell) => cell !== null).map(timeOf);
+  const isTime = new Set(times).size > 1 && !times.includes(null);
   const steps = new Map(plot.cells.map((cell, i) => [cell, i]));
   const placeOf = plot.isNumberLabel ? numberOf : isTime ? timeOf : (cell) => steps.get(cell);
   const places = plot.cells.map(placeOf);
   if (places.includes(null)) warn(`Rows with no ${plot.labelTitle.toLowerCase()} are left out.`);
   const labels = plot.cells.map(labelOf);
-  const x = isTime ? timeAxis(plot.labelTitle, places.filter((place) => place !== null))
-    : plot.isNumberLabel ? measureAxis(plot.labelTitle, places, { beginAtZero: false, bounds: isLine ? 'data' : 'ticks' })
+  const x = isTime ? timeAxis(plot.labelTitle, times)
+    : plot.isNumberLabel ? measureAxis(plot.labelTitle, places, { bounds: isLine ? 'data' : 'ticks' })
       : labelAxis(plot.labelTitle, labels);
   // The sort is stable, so a curve that climbs straight up keeps the order of its rows.
   const pointsOf = ({ points }) => points.map(([cell, y]) => ({ x: placeOf(cell), y, cell }))
@@ -195,12 +221,14 @@ function drawPie(result, chart, warn) {
   const total = sumOf(data);
   if (!total) return element('p.faint', {}, 'There is nothing above zero to draw.');
   const labels = parts.map(([label, value]) => `${shorten(label)}  ${formatShare(value, total)}`);
-  const title = { display: true, text: [plot.measureTitle, plot.labelTitle.toLowerCase()].filter(Boolean).join(' by '), font: { weight: 600 } };
-  return canvasOf('pie', { labels, datasets: [{ data, backgroundColor: colours, borderColor: themeColour('--card') }] }, {
+  const datasets = [{ data, backgroundColor: colours, borderColor: themeColour('--card') }];
+  const place = (width) => (width < 420 ? 'bottom' : 'right');
+  const pie = canvasOf('pie', { labels, datasets }, {
     layout: { padding: 8 },
-    onResize: (pie, { width }) => { pie.options.plugins.legend.position = width < 420 ? 'bottom' : 'right'; },
-    plugins: { legend: { position: innerWidth < 480 ? 'bottom' : 'right', onClick: null, labels: { boxWidth: 12, boxHeight: 12 }, title } },
+    onResize: ({ options }, { width }) => { options.plugins.legend.position = place(width); },
+    plugins: { legend: { position: place(innerWidth), onClick: null, labels: SWATCH } },
   });
+  return [pie, keyOf(plot)];
 }
 
 function drawFunnel(result, chart, warn) {
@@ -213,8 +241,7 @@ function drawFunnel(result, chart, warn) {
     element('p', {}, `${label}: `, element('strong', {}, formatNumber(value))),
     element('div.step', { style: `width: ${100 * value / widest}%` }),
   ]);
-  return element('div.funnel', {}, steps,
-    plot.labelTitle !== '' && element('p.faint', {}, `${plot.measureTitle} by ${plot.labelTitle.toLowerCase()}`));
+  return [element('div.funnel', {}, steps), keyOf(plot)];
 }
 
 function drawHistogram({ columns }, { label, measures, edges, weights, isWhole, skipped }, warn) {
@@ -227,7 +254,7 @@ function drawHistogram({ columns }, { label, measures, edges, weights, isWhole, 
   const name = measures.length > 0 ? columnTitle(columns[measures[0]]) : 'Rows';
   const isToScale = !isSingle && weights.length > 1;
   const x = isToScale
-    ? measureAxis(title, edges, { min: edges[0], max: edges.at(-1), beginAtZero: false, offset: false, grid: { display: false } })
+    ? measureAxis(title, edges, { min: edges[0], max: edges.at(-1), offset: false, grid: { display: false } })
     : labelAxis(title, weights.map((_, i) => edge(i)), { maxRotation: 0 });
   if (isToScale) Object.assign(x.ticks, { maxTicksLimit: 11, includeBounds: false });
   const data = isToScale ? weights.map((y, i) => ({ x: edges[i] / 2 + edges[i + 1] / 2, y })) : weights;
@@ -253,15 +280,16 @@ function drawHeatMap(result, chart, warn) {
   if (least > greatest) return element('p.faint', {}, 'There is no number to draw.');
   const [low, high] = [Math.min(least, 0), Math.max(greatest, 0)];
   const heatOf = (value) => value / (Math.max(-low, high) || 1);
+  const isDense = series.length > 12;
   const cell = (value, place) => (value === null ? element('td') : element('td', {
     title: `${place}: ${formatNumber(value)}`,
     style: `background: ${heatColour(heatOf(value))}; color: ${Math.abs(heatOf(value)) > 0.6 ? '#fff' : '#1b2430'}`,
-  }, series.length <= 12 && formatShort(value)));
-  const table = element('table.heatmap', {},
+  }, !isDense && formatShort(value)));
+  const table = element(isDense ? 'table.heatmap.dense' : 'table.heatmap', {},
     element('thead', {},
       plot.splitTitle !== '' && element('tr', {}, element('th'), element('th.across', { colSpan: series.length }, plot.splitTitle)),
       element('tr', {}, element('th.down', {}, plot.labelTitle),
-        series.map(({ name }) => element('th', { title: name, style: `width: ${100 / series.length}%` }, shorten(name))))),
+        series.map(({ name }) => element('th', { title: name, style: `width: ${100 / series.length}%` }, element('span', {}, shorten(name)))))),
     element('tbody', {}, labels.map((label, row) => element('tr', {}, element('th', { title: label }, shorten(label)),
       series.map(({ name, values }) => cell(values[row], `${label}, ${name}`))))));
   const stops = [low, 0, high].map((value) => `${heatColour(heatOf(value))} ${100 * (value - low) / (high - low || 1)}%`);

@@ -11,37 +11,34 @@
 const MOST_FIGURES = 8;
 const FIGURE_CHARACTERS = 24;
 const NARROW_COLUMNS = 6;
-const SHOWN_AT_ONCE = 100;
+const SHORT_ROWS = 3;
 
-// Thousands are set apart, except in what is likely a name or a year and not an amount.
-function cellText(cell, column) {
-  const isAmount = column.isNumber && !/(^|_)(id|year)$/i.test(column.name);
-  return isAmount ? cell.replace(/^-?\d{5,}/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ',')) : cell;
+function cellOf(tag, cell) {
+  return cell === null ? element(`${tag}.null`, {}, 'NULL') : element(tag, {}, cell);
 }
 
-function cellOf(tag, cell, column) {
-  return cell === null ? element(`${tag}.null`, {}, 'NULL') : element(tag, {}, cellText(cell, column));
-}
-
-// Further rows are added as the reader scrolls, so that a page of many long results opens at once.
 function tableOf({ columns, rows }) {
-  const aligned = (tag, column) => (column.isNumber ? `${tag}.number` : tag);
-  const head = element('tr', {}, columns.map((column) => element(aligned('th', column), { title: column.type }, column.name)));
-  const body = element('tbody');
-  const extend = () => body.append(...rows.slice(body.rows.length, body.rows.length + SHOWN_AT_ONCE).map(
-    (row) => element('tr', {}, row.map((cell, i) => cellOf(aligned('td', columns[i]), cell, columns[i])))));
-  const onscroll = ({ target }) => target.scrollTop + 3 * target.clientHeight > target.scrollHeight && extend();
-  extend();
-  return element('div.scroller.rows', { onscroll, tabIndex: 0 }, element('table', {}, element('thead', {}, head), body));
+  const aligned = (tag, i) => (columns[i].isNumber ? `${tag}.number` : tag);
+  const head = element('tr', {}, columns.map(({ name, type }, i) => element(aligned('th', i), { title: type }, name)));
+  const body = rows.map((row) => element('tr', {}, row.map((cell, i) => cellOf(aligned('td', i), cell))));
+  return element('div.scroller.rows', { tabIndex: 0 },
+    element('table', {}, element('thead', {}, head), element('tbody', {}, body)));
 }
 
 function fitsFigures({ columns, rows, rowCount }) {
-  return rowCount === 1 && columns.length <= MOST_FIGURES && rows[0].every((cell) => (cell ?? '').length <= FIGURE_CHARACTERS);
+  return rowCount === 1 && columns.length <= MOST_FIGURES
+    && rows[0].every((cell) => (cell ?? '').length <= FIGURE_CHARACTERS);
+}
+
+// Thousands are set apart, except in what is named as an id or a year.
+function figureOf(cell, column) {
+  const isAmount = cell !== null && column.isNumber && !/(^|_)(id|year)$/i.test(column.name);
+  return cellOf('dd', isAmount ? cell.replace(/\d+/, (digits) => formatCount(BigInt(digits))) : cell);
 }
 
 function figuresOf({ columns, rows }) {
   return element('dl.figures', {}, columns.map((column, i) => (
-    element('div', {}, element('dt', {}, columnTitle(column)), cellOf('dd', rows[0][i], column)))));
+    element('div', {}, element('dt', {}, columnTitle(column)), figureOf(rows[0][i], column)))));
 }
 
 // Its content is made when it is first opened.
@@ -60,8 +57,9 @@ function cardOf(result, chart, index) {
   const caveats = new Set();
   const draw = result.rowCount > 0 && DRAWERS[chart.kind];
   const isFigures = !draw && fitsFigures(result);
-  if (result.rows.length < result.rowCount && chart.kind !== 'histogram') caveats.add(`This shows only ${countRows(result)}.`);
-  const content = draw ? draw(result, chart, (caveat) => caveats.add(caveat)) : isFigures ? figuresOf(result) : tableOf(result);
+  const count = countRows(result);
+  if (result.rows.length < result.rowCount && chart.kind !== 'histogram') caveats.add(`This shows only ${count}.`);
+  const content = draw ? draw(result, chart, (caveat) => caveats.add(caveat)) : (isFigures ? figuresOf : tableOf)(result);
   const title = chart.title || (isFigures ? '' : result.columns.slice(0, NARROW_COLUMNS).map(columnTitle).join(', '));
   const card = element('section.card', {},
     title !== '' && element('h3', {}, title),
@@ -69,9 +67,10 @@ function cardOf(result, chart, index) {
     [...caveats].map((caveat) => element('p.caveat', {}, caveat)),
     content,
     element('footer', {},
-      draw ? foldOf(`Table, ${countRows(result)}`, () => tableOf(result)) : !isFigures && element('span.faint', {}, countRows(result)),
+      draw ? foldOf(`Table, ${count}`, () => tableOf(result)) : !isFigures && element('span.faint', {}, count),
       element('details', {}, element('summary', {}, 'SQL'), element('pre', {}, result.sql))));
   card.dataset.kind = chart.kind;
+  card.dataset.height = draw || result.rowCount > SHORT_ROWS ? 'tall' : 'short';
   card.querySelector('canvas')?.setAttribute('aria-label', title);
   card.classList.toggle('wide', !draw && result.columns.length > NARROW_COLUMNS);
   return card;
@@ -81,13 +80,14 @@ function cardsOf(result) {
   return (result.charts.length > 0 ? result.charts : [{ kind: 'table' }]).map((chart, i) => cardOf(result, chart, i));
 }
 
-// A card that would be alone on its row takes all of it.
+// Two neighbours of a like height share a row, and any other card takes all of its own.
 function fillRows(main) {
   let alone = null;
   for (const child of [...main.children, null]) {
     const isNarrow = child?.matches('.card:not(.wide)');
-    if (!isNarrow) alone?.classList.add('wide');
-    alone = isNarrow && !alone ? child : null;
+    const pairs = isNarrow && child.dataset.height === alone?.dataset.height;
+    if (!pairs) alone?.classList.add('wide');
+    alone = isNarrow && !pairs ? child : null;
   }
 }
 
