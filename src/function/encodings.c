@@ -1,10 +1,12 @@
-/* Between text and bytes: base64 and character sets. */
+/* Between text and bytes: base64, character sets and AES. */
 #include "column/parse.h"
 #include "function/kernel.h"
 #include "function/writer.h"
 
 #include <errno.h>
+#include <nettle/aes.h>
 #include <nettle/base64.h>
+#include <nettle/nettle-meta.h>
 
 ROW_KERNEL(base64) {
     Text bytes = arguments->texts[row];
@@ -65,7 +67,7 @@ static void converter_close(void *object) {
 
 static bool is_charset_name(Text name) {
     for (size_t at = 0; at < name.length; at++)
-        if (!g_ascii_isalnum(name.data[at]) && !memchr("-_.:", name.data[at], 4))
+        if (!g_ascii_isalnum(name.data[at]) && (name.data[at] == 0 || !strchr("-_.:", name.data[at])))
             return false;
     return name.length > 0 && name.length < sizeof((Converter *)NULL)->charset;
 }
@@ -136,6 +138,53 @@ ROW_KERNEL(convert) {
            (encodes || parse_is_utf8(value->text) || refuse_input(encodes, charset, error));
 }
 
+static const struct nettle_cipher *cipher_for(Text key) {
+    static const struct nettle_cipher *const CIPHERS[] = {&nettle_aes128, &nettle_aes192, &nettle_aes256};
+    for (size_t i = 0; i < G_N_ELEMENTS(CIPHERS); i++)
+        if (key.length == CIPHERS[i]->key_size)
+            return CIPHERS[i];
+    return NULL;
+}
+
+/* As Java's default: each block on its own, and the last filled with n bytes of the value n. */
+ROW_KERNEL(encipher) {
+    Text plain = arguments[0].texts[row];
+    const struct nettle_cipher *cipher = cipher_for(arguments[1].texts[row]);
+    if (!cipher)
+        return kernel_null(value);
+    size_t padding = AES_BLOCK_SIZE - plain.length % AES_BLOCK_SIZE;
+    Writer writer = writer_start(arena, error);
+    writer_text(&writer, plain);
+    writer_fill(&writer, (char)padding, padding);
+    if (!writer_finish(&writer, &value->text))
+        return false;
+    struct aes256_ctx context; /* the largest */
+    cipher->set_encrypt_key(&context, (const uint8_t *)arguments[1].texts[row].data);
+    cipher->encrypt(&context, value->text.length, (uint8_t *)value->text.data, (const uint8_t *)value->text.data);
+    return true;
+}
+
+ROW_KERNEL(decipher) {
+    Text secret = arguments[0].texts[row];
+    const struct nettle_cipher *cipher = cipher_for(arguments[1].texts[row]);
+    if (!cipher || secret.length == 0 || secret.length % AES_BLOCK_SIZE != 0)
+        return kernel_null(value);
+    uint8_t *plain = (uint8_t *)arena_bytes(arena, secret.length, error);
+    if (!plain)
+        return false;
+    struct aes256_ctx context;
+    cipher->set_decrypt_key(&context, (const uint8_t *)arguments[1].texts[row].data);
+    cipher->decrypt(&context, secret.length, plain, (const uint8_t *)secret.data);
+    size_t padding = plain[secret.length - 1];
+    bool is_padded = padding >= 1 && padding <= AES_BLOCK_SIZE;
+    for (size_t i = 1; is_padded && i <= padding; i++)
+        is_padded = plain[secret.length - i] == padding;
+    if (!is_padded)
+        return kernel_null(value);
+    value->text = (Text){(const char *)plain, secret.length - padding};
+    return true;
+}
+
 static const Function ROWS[] = {
     {"base64", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("x", TYPE_STRING, base64), "base64(binary | text)",
      "The bytes in base 64, on one line."},
@@ -146,6 +195,11 @@ static const Function ROWS[] = {
      "error."},
     {"decode", FUNCTION_SCALAR, 0, 2, 2, SIGNATURE("xs", TYPE_STRING, convert), "decode(binary, charset)",
      "The text that the bytes spell in a character set. Bytes that spell nothing are an error."},
+    {"aes_encrypt", FUNCTION_SCALAR, 0, 2, 2, SIGNATURE("x", TYPE_BINARY, encipher), "aes_encrypt(text | binary, key)",
+     "The bytes under AES in ECB mode, as in Hive, so equal 16-byte blocks stay equal. NULL unless the key has 16, 24 "
+     "or 32 bytes."},
+    {"aes_decrypt", FUNCTION_SCALAR, 0, 2, 2, SIGNATURE("x", TYPE_BINARY, decipher), "aes_decrypt(binary, key)",
+     "The inverse of aes_encrypt. A wrong key nearly always gives NULL."},
 };
 
 FUNCTION_FAMILY(ENCODING_FUNCTIONS, "Encodings", ROWS);

@@ -158,7 +158,7 @@ static gunichar take_character(Text *rest) {
         return character;
     character = characters_next(rest);
     if (character != 'u') {
-        const char *letter = character < 0x80 ? memchr(ESCAPE_LETTERS, (int)character, strlen(ESCAPE_LETTERS)) : NULL;
+        const char *letter = character > 0 && character < 0x80 ? strchr(ESCAPE_LETTERS, (int)character) : NULL;
         return letter ? (gunichar)ESCAPED[letter - ESCAPE_LETTERS] : character;
     }
     character = take_code_unit(rest);
@@ -200,7 +200,7 @@ Text json_member(Text object, Text name) {
 }
 
 static void write_escaped(Writer *writer, gunichar character) {
-    const char *named = character < ' ' ? memchr(ESCAPED, (int)character, strlen(ESCAPED)) : NULL;
+    const char *named = character > 0 && character < ' ' ? strchr(ESCAPED, (int)character) : NULL;
     if (character < ' ' && !named) {
         writer_text(writer, text_of(character < 16 ? "\\u000" : "\\u001"));
         writer_byte(writer, "0123456789ABCDEF"[character % 16]);

@@ -137,8 +137,8 @@ ROW_KERNEL(initcap) {
         gunichar character = characters_next(&rest);
         bool starts_word = previous < 0x80 ? g_ascii_isspace(previous) : g_unichar_isspace(previous);
         if (character < 0x80)
-            writer_byte(&writer,
-                        (char)(g_ascii_isalpha(character) ? (character | 0x20) ^ (starts_word << 5) : character));
+            writer_byte(&writer, (char)(g_ascii_isalpha(character) ? (character | 0x20) ^ (starts_word ? 0x20U : 0)
+                                                                   : character));
         else if (starts_word)
             writer_character(&writer, g_unichar_totitle(character));
         else

@@ -173,8 +173,8 @@ static bool write_argument(Writer *writer, const Specifier *specifier, const Typ
 
 static void finish_field(Writer *writer, const Specifier *specifier, size_t start) {
     char *end = specifier->is_upper ? writer_room(writer, 0) : NULL;
-    for (char *at = end ? end - (writer->length - start) : NULL; at != end; at++)
-        *at = g_ascii_toupper(*at);
+    for (size_t back = writer->length - start; end && back > 0; back--)
+        *(end - back) = g_ascii_toupper(*(end - back));
     widen(writer, start, specifier->to_left ? writer->length : start, ' ', specifier->width);
 }
 

@@ -161,11 +161,12 @@ static BIND(bind_funnel) {
     static const AggregateKernel KERNEL = {sizeof(Gathered), funnel_update, gathered_save, gathered_merge,
                                            funnel_finish};
     const Type *time = binding->arguments[1];
-    char letter = time->id == TYPE_DATE ? 'D' : time->id == TYPE_TIMESTAMP || type_is_string(time) ? 'T' : 'i';
+    const char *letters = time->id == TYPE_DATE                                ? "*Db"
+                          : time->id == TYPE_TIMESTAMP || type_is_string(time) ? "*Tb"
+                                                                               : "*ib";
     int64_t *window = pool_new(pool, int64_t);
     binding->data = window;
-    return coerce_arguments(binding, (char[]){'*', letter, 'b', 0}, pool, error) &&
-           read_window(binding, window, pool, error) &&
+    return coerce_arguments(binding, letters, pool, error) && read_window(binding, window, pool, error) &&
            aggregate_bind(binding, &KERNEL, type_of(TYPE_BINARY), type_of(TYPE_INT));
 }
 

@@ -182,8 +182,8 @@ static int run(Regex *regex, Text text, size_t start) {
         regex->has_machine_code = pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE) == 0;
     pcre2_set_match_limit(cache->matching, (uint32_t)MIN(MATCH_STEPS + MATCH_STEPS_PER_BYTE * text.length, UINT32_MAX));
     int status = (regex->has_machine_code ? pcre2_jit_match : pcre2_match)(
-        regex->code, (PCRE2_SPTR)(text.data ? text.data : ""), text.length, start, PCRE2_NO_UTF_CHECK, regex->match,
-        cache->matching);
+        regex->code, (PCRE2_SPTR)(text.length > 0 ? text.data : ""), text.length, start, PCRE2_NO_UTF_CHECK,
+        regex->match, cache->matching);
     if (LIKELY(status != PCRE2_ERROR_JIT_STACKLIMIT) || cache->stack ||
         !(cache->stack = pcre2_jit_stack_create(STACK_FIRST_BYTES, STACK_MAX_BYTES, NULL)))
         return status;

@@ -68,7 +68,7 @@ TEMPLATE void insert(Hll *sketch, uint64_t hash) {
 
 static size_t list_hashes(const Hll *sketch, uint64_t hashes[MOST_HASHES + 1]) {
     size_t count = 0;
-    for (size_t at = 0; at < slot_count(sketch); at++) {
+    for (size_t at = 0; sketch->slots && at < slot_count(sketch); at++) {
         hashes[count] = sketch->slots[at];
         count += sketch->slots[at] != 0;
     }
@@ -92,8 +92,10 @@ VECTORIZED static bool grow_table(Hll *sketch, size_t count, Arena *heap, Error 
     arena_commit(heap, padding + size);
     uint64_t hashes[MOST_HASHES + 1];
     size_t old_count = list_hashes(sketch, hashes);
-    *sketch =
-        (Hll){.slots = memset(room + padding, 0, size), .slot_bits = (uint8_t)bits, .precision = sketch->precision};
+    sketch->slots = (uint64_t *)(room + padding);
+    sketch->slot_bits = (uint8_t)bits;
+    sketch->count = 0;
+    memset(sketch->slots, 0, size);
     for (size_t i = 0; i < old_count; i++)
         insert(sketch, hashes[i]);
     return true;
@@ -263,7 +265,7 @@ static void lower_precision(Hll *sketch, unsigned precision) {
     if (old != 0 && old <= precision)
         return;
     sketch->precision = (uint8_t)precision;
-    for (size_t at = 0; sketch->is_dense && at < (size_t)1 << old; at++) {
+    for (size_t at = 0; old != 0 && sketch->is_dense && at < (size_t)1 << old; at++) {
         unsigned rank = sketch->registers[at];
         sketch->registers[at] = 0;
         observe_register(sketch, old, at, rank);

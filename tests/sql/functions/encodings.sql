@@ -16,3 +16,6 @@ SELECT decode(unhex('F8888080AF'), 'UTF-8');
 --! bytes that are not UTF-8
 SELECT encode('a', 'nope');
 --! unknown character set 'nope'
+
+SELECT base64(aes_encrypt('ABC', '1234567890123456')), CAST(aes_decrypt(unbase64('y6Ss+zCYObpCbgfWfyNWTw=='), '1234567890123456') AS STRING), length(aes_decrypt(aes_encrypt(space(16), space(32)), space(32))), aes_encrypt('ABC', 'short'), aes_decrypt('ABC', space(24));
+--> y6Ss+zCYObpCbgfWfyNWTw==	ABC	16	NULL	NULL
