@@ -11,7 +11,7 @@ bool stage_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilt
         [PLAN_SORT] = sort_run,           [PLAN_LIMIT] = limit_run,   [PLAN_WINDOW] = window_run,
         [PLAN_SHARED] = shared_run,
     };
-    Operator *run = OPERATORS[plan->kind];
+    Operator *run = plan->kind == PLAN_SCAN && plan->scan.relation->push ? pushed_run : OPERATORS[plan->kind];
     return executor->meter ? meter_run(executor, run, plan, sink, filters, error)
                            : run(executor, plan, sink, filters, error);
 }

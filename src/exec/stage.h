@@ -24,7 +24,7 @@ typedef struct Executor {
 typedef bool Operator(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilter *filters, Error *error);
 
 Operator stage_run;
-Operator scan_run, values_run, filter_run, lists_run, generate_run, union_run, shared_run, limit_run;
+Operator scan_run, pushed_run, values_run, filter_run, lists_run, generate_run, union_run, shared_run, limit_run;
 Operator aggregate_run, join_run, sort_run, window_run;
 
 /* `ok` and `error` bring in how this rank's part of the stage went. */

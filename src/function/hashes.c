@@ -1,4 +1,5 @@
 /* Hive's own hash(), checksums and digests. */
+#include "base/hash.h"
 #include "column/calendar.h"
 #include "column/decimal.h"
 #include "column/nested.h"
@@ -89,6 +90,23 @@ static KERNEL(hash) {
     return true;
 }
 
+/* Users keep splits by it, so it must not change. */
+static KERNEL(hash_fraction) {
+    if (!vector_allocate(result, call->binding->result, rows, arena, error))
+        return false;
+    uint64_t hashes[BATCH_ROWS];
+    for (size_t first = 0; first < rows; first += BATCH_ROWS) {
+        size_t count = rows - first < BATCH_ROWS ? rows - first : BATCH_ROWS;
+        Vector keys = vector_slice(&arguments[0], first), seeds = vector_slice(&arguments[1], first);
+        vector_hash(&keys, count, hashes);
+        for (size_t row = 0; row < count; row++) {
+            uint64_t seed = vector_is_null(&seeds, row) ? 0 : (uint64_t)seeds.integers[row];
+            result->reals[first + row] = (double)(hash_word(hash_combine(seed, hashes[row])) >> 11) * 0x1p-53;
+        }
+    }
+    return true;
+}
+
 MAP_KERNEL(checksum, integers, libdeflate_crc32(0, arguments->texts[row].data, arguments->texts[row].length))
 
 static bool digest(const struct nettle_hash *algorithm, Text text, Text *hex, Arena *arena, Error *error) {
@@ -131,6 +149,9 @@ ROW_KERNEL(sha2) {
 static const Function ROWS[] = {
     {"hash", FUNCTION_SCALAR, FUNCTION_TAKES_NULLS, 1, ANY_NUMBER, SIGNATURE("*", TYPE_INT, hash), "hash(x, ...)",
      "Hive's 32-bit hash of values of any type. It mixes poorly: an INT is its own hash."},
+    {"hash_fraction", FUNCTION_SCALAR, FUNCTION_TAKES_NULLS, 2, 2, SIGNATURE("*i", TYPE_DOUBLE, hash_fraction),
+     "hash_fraction(key, seed)",
+     "A number from 0 up to 1 that looks random, and depends only on the key and the seed. For splits and samples."},
     {"crc32", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("x", TYPE_BIGINT, checksum), "crc32(text | binary)",
      "The CRC-32 checksum, as zlib computes it."},
     {"md5", FUNCTION_SCALAR, 0, 1, 1, SIGNATURE("x", TYPE_STRING, md5), "md5(text | binary)",

@@ -95,9 +95,14 @@ static bool expand_view(Binder *binder, const AstName *name, const NamedTable *v
     return is_bound;
 }
 
+static AstName placed(Context context, AstName name) {
+    name.database = name.database ? name.database : context.database;
+    return name;
+}
+
 static const NamedTable *find_table(Binder *binder, Context context, AstName name) {
     Planner *planner = binder->planner;
-    name.database = name.database ? name.database : context.database;
+    name = placed(context, name);
     char *key = pool_printf(planner->pool, "%s`%s", name.database ? name.database : "", name.name);
     NamedTable *table = g_hash_table_lookup(binder->tables, key);
     if (table)
@@ -172,6 +177,8 @@ static bool bind_function(Binder *binder, Context context, const AstFrom *syntax
             arguments[i].value = bind_constant(&clause, argument->value);
         else if (argument->kind == AST_ARGUMENT_ROWS)
             arguments[i].rows = plan_argument(binder, context, argument->rows);
+        else
+            arguments[i].model = placed(context, argument->model);
         if (argument->kind != AST_ARGUMENT_MODEL && !arguments[i].value && !arguments[i].rows)
             return false;
     }

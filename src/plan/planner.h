@@ -22,6 +22,7 @@ typedef struct TableArgument {
     const AstArgument *syntax;
     const Expression *value; /* of AST_ARGUMENT_VALUE: an EXPRESSION_CONSTANT */
     const Plan *rows;        /* of AST_ARGUMENT_ROWS */
+    AstName model;           /* of AST_ARGUMENT_MODEL; within a view, it has the view's database */
 } TableArgument;
 
 /* What the names in FROM stand for. Its functions are collective, and what they return must outlive the plan.

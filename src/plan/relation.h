@@ -23,4 +23,8 @@ struct Relation {
 
     /* Collective. On failure every rank returns NULL with the same error. */
     Source *(*open)(const Relation *relation, const ScanRequest *request, Error *error);
+
+    /* Collective, and in place of open() for rows that are computed. Pushes all the columns into each rank's sink, and
+     * may end stages on the way. The scan ends the last one, so a failure there need not be agreed on. */
+    bool (*push)(const Relation *relation, Sink *sink, Error *error);
 };

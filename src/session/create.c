@@ -1,4 +1,6 @@
 /* CREATE TABLE in all its forms, and CREATE VIEW. */
+#include "session/create.h"
+
 #include "session/definition.h"
 #include "session/insert.h"
 #include "session/lookup.h"
@@ -25,8 +27,7 @@ static void add_properties(Task *task, TableDefinition *definition) {
         definition->properties = properties_with(task->pool, definition->properties, PROPERTY_EXTERNAL, "TRUE");
 }
 
-/* What has the new name already. A temporary table may hide a lasting one. */
-static bool find_holder(Task *task, const Table **holder, Error *error) {
+bool create_find_holder(Task *task, const Table **holder, Error *error) {
     const AstName *name = &task->syntax->name;
     if (!lookup_database(task, lookup_home(task, name), name->position, error))
         return false;
@@ -36,10 +37,11 @@ static bool find_holder(Task *task, const Table **holder, Error *error) {
     return true;
 }
 
-static bool refuse_taken_name(Task *task, const Table *holder, Error *error) {
-    bool is_view = holder->definition.kind == TABLE_VIEW;
-    error_set(error, "%s %s exists already", is_view ? "view" : "table", holder->definition.name);
-    error_hint(error, "Drop it first with DROP %s, or add IF NOT EXISTS to keep it.", is_view ? "VIEW" : "TABLE");
+bool create_refuse_taken_name(Task *task, const Table *holder, Error *error) {
+    const char *kind = lookup_kind_name(holder->definition.kind);
+    g_autofree char *keyword = g_ascii_strup(kind, -1);
+    error_set(error, "%s %s exists already", kind, holder->definition.name);
+    error_hint(error, "Drop it first with DROP %s, or add IF NOT EXISTS to keep it.", keyword);
     return error_at(error, task->syntax->name.position);
 }
 
@@ -169,10 +171,10 @@ static bool add_columns(Task *task, TableDefinition *definition, Error *error) {
 bool create_table(Task *task, Error *error) {
     const AstStatement *syntax = task->syntax;
     const Table *holder;
-    if (!find_holder(task, &holder, error))
+    if (!create_find_holder(task, &holder, error))
         return false;
     if (holder)
-        return syntax->if_not_exists || refuse_taken_name(task, holder, error);
+        return syntax->if_not_exists || create_refuse_taken_name(task, holder, error);
     TableDefinition definition = start_definition(task, TABLE_STORED);
     if (!add_columns(task, &definition, error) || !add_storage(task, &definition, error))
         return false;
@@ -223,10 +225,10 @@ static bool define_view(Task *task, const Plan *plan, TableDefinition *definitio
 bool create_view(Task *task, Error *error) {
     const AstStatement *syntax = task->syntax;
     const Table *holder;
-    if (!find_holder(task, &holder, error))
+    if (!create_find_holder(task, &holder, error))
         return false;
     if (holder && !(syntax->is_replace && holder->definition.kind == TABLE_VIEW))
-        return syntax->if_not_exists || refuse_taken_name(task, holder, error);
+        return syntax->if_not_exists || create_refuse_taken_name(task, holder, error);
     const Plan *plan = resolver_plan(task, syntax->query, NULL, error);
     if (!plan)
         return false;

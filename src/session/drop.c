@@ -1,4 +1,4 @@
-/* DROP TABLE, DROP VIEW, DROP PARTITION and TRUNCATE. */
+/* DROP TABLE, DROP VIEW, DROP MODEL, DROP PARTITION and TRUNCATE. */
 #include "session/drop.h"
 
 #include "session/definition.h"
@@ -37,19 +37,21 @@ void drop_load_history(Task *task, const Table *table, PartitionList partitions)
 }
 
 /* As in Hive, it is no error to drop what does not exist. */
-static bool drop(Task *task, bool is_view, Error *error) {
+static bool drop(Task *task, TableKind wanted, Error *error) {
     const AstName *name = &task->syntax->name;
     if (!task_read_catalog(task, error))
         return false;
-    const Table *table = lookup_table(task, name, error);
+    const Table *table = lookup_existing(task, name);
     if (!table) {
         if (!task->syntax->if_exists)
             runtime_notice(task->runtime, NOTICE_WARNING, "there is no %s to drop", name->name);
         return true;
     }
-    if ((table->definition.kind == TABLE_VIEW) != is_view) {
-        error_set(error, "%s is a %s", name->name, is_view ? "table" : "view");
-        error_hint(error, "Use DROP %s.", is_view ? "TABLE" : "VIEW");
+    const char *kind = lookup_kind_name(table->definition.kind);
+    if (strcmp(kind, lookup_kind_name(wanted)) != 0) {
+        g_autofree char *keyword = g_ascii_strup(kind, -1);
+        error_set(error, "%s is a %s", name->name, kind);
+        error_hint(error, "Use DROP %s.", keyword);
         return task->syntax->if_exists || error_at(error, name->position);
     }
     transaction_drop_table(task_transaction(task), table);
@@ -57,11 +59,15 @@ static bool drop(Task *task, bool is_view, Error *error) {
 }
 
 bool drop_table(Task *task, Error *error) {
-    return drop(task, false, error);
+    return drop(task, TABLE_STORED, error);
 }
 
 bool drop_view(Task *task, Error *error) {
-    return drop(task, true, error);
+    return drop(task, TABLE_VIEW, error);
+}
+
+bool drop_model(Task *task, Error *error) {
+    return drop(task, TABLE_MODEL, error);
 }
 
 bool drop_partitions(Task *task, Error *error) {

@@ -49,8 +49,13 @@ const Table *lookup_table(Task *task, const AstName *name, Error *error) {
     const Table *table = lookup_existing(task, name);
     if (table && table->definition.kind != TABLE_MODEL)
         return table;
-    error_set(error, "unknown table %s", name->name);
-    hint_at_table(task, name, error);
+    if (table) {
+        error_set(error, "%s is a model, not a table", name->name);
+        error_hint(error, "See it with DESCRIBE MODEL %s, or apply it with ML.PREDICT.", name->name);
+    } else {
+        error_set(error, "unknown table %s", name->name);
+        hint_at_table(task, name, error);
+    }
     error_at(error, name->position);
     return NULL;
 }

@@ -17,6 +17,11 @@ const Table *lookup_base_table(Task *task, const AstName *name, const char *acti
 /* The same, and not a text table either. */
 const Table *lookup_stored_table(Task *task, const AstName *name, const char *action, Error *error);
 
+/* Local. As statements call it. */
+static inline const char *lookup_kind_name(TableKind kind) {
+    return kind == TABLE_MODEL ? "model" : kind == TABLE_VIEW ? "view" : "table";
+}
+
 /* Local, with a snapshot. NULL if there is none. */
 const Table *lookup_existing(const Task *task, const AstName *name);
 

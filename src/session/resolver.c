@@ -4,6 +4,7 @@
 #include "column/format.h"
 #include "session/definition.h"
 #include "session/lookup.h"
+#include "session/model_calls.h"
 #include "session/paths.h"
 #include "session/relations.h"
 #include "sql/parse.h"
@@ -130,6 +131,13 @@ static const Relation *call_function(Resolver *resolver, const char *name, const
         if (strcmp(FUNCTIONS[i].name, name) == 0)
             return FUNCTIONS[i].call((TaskResolver *)resolver, arguments, count, error);
         suggestion_offer(&suggestion, FUNCTIONS[i].name);
+    }
+    for (const ModelFunction *function = model_functions(); function->name; function++) {
+        TaskResolver *self = (TaskResolver *)resolver;
+        if (strcmp(function->name, name) == 0)
+            return stay_together(self, true, error) ? model_calls_bind(self->task, function, arguments, count, error)
+                                                    : NULL;
+        suggestion_offer(&suggestion, function->name);
     }
     error_set(error, "unknown table function %s", name);
     suggestion_hint(&suggestion, error);

@@ -46,13 +46,14 @@ bool show_tables(Task *task, Error *error) {
         return false;
     size_t count;
     const Table **tables = catalog_tables(task->skep->catalog, lookup_home(task, name), task->pool, &count);
+    bool wants_models = task->syntax->kind == AST_SHOW_MODELS;
     Strings names = {0};
     for (size_t i = 0; i < count; i++) {
         TableKind kind = tables[i]->definition.kind;
-        if (task->syntax->kind == AST_SHOW_VIEWS ? kind == TABLE_VIEW : kind != TABLE_MODEL)
+        if (task->syntax->kind == AST_SHOW_VIEWS ? kind == TABLE_VIEW : (kind == TABLE_MODEL) == wants_models)
             strings_add(task->pool, &names, tables[i]->definition.name);
     }
-    return send_matching(task, "tab_name", names, error);
+    return send_matching(task, wants_models ? "model_name" : "tab_name", names, error);
 }
 
 bool show_functions(Task *task, Error *error) {

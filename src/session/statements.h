@@ -16,7 +16,7 @@ StatementRunner database_use, database_create, database_alter, database_drop;
 
 StatementRunner create_table, create_view;
 
-StatementRunner drop_table, drop_view, drop_partitions, drop_rows;
+StatementRunner drop_table, drop_view, drop_model, drop_partitions, drop_rows;
 
 StatementRunner alter_rename, alter_add_columns, alter_replace_columns, alter_change_column, alter_set_properties,
     alter_unset_properties, alter_set_format, alter_set_location;
@@ -28,6 +28,8 @@ StatementRunner show_databases, show_tables, show_functions, show_columns, show_
 StatementRunner describe_table, describe_database, describe_function;
 
 StatementRunner show_create;
+
+StatementRunner models_create, models_describe;
 
 StatementRunner command_set, command_reset, command_source, command_quit, command_resource, command_create_function,
     command_drop_function, command_shell;
