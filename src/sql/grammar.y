@@ -466,9 +466,11 @@ describe: DESCRIBE | DESC ;
 described
     : described_table
     | extended described_table
-    | NAME NAME
-        { STATEMENT->kind = AST_DESCRIBE_TABLE; STATEMENT->name = literal_name(parser, @1);
-          STATEMENT->column = literal_name(parser, @2); }
+    | NAME name
+        { STATEMENT->kind = AST_DESCRIBE_TABLE; STATEMENT->name = literal_name(parser, @1); STATEMENT->column = $2; }
+    | name '.' name name
+        { STATEMENT->kind = AST_DESCRIBE_TABLE; STATEMENT->name = (AstName){$1.name, $3.name, $1.position};
+          STATEMENT->column = $4; }
     | extended described_table name   { STATEMENT->column = $3; }
     | unnamed_source  { STATEMENT->kind = AST_DESCRIBE_QUERY; STATEMENT->query = build_select_all(parser, $1); }
     | query           { STATEMENT->kind = AST_DESCRIBE_QUERY; STATEMENT->query = $1; }

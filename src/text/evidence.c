@@ -48,6 +48,11 @@ struct ColumnEvidence {
     size_t numbers;
     size_t words;
     char first_word[EXAMPLE_BYTES];
+    /* How the values would read with decimal commas, where those are not among the candidates. */
+    bool rules_out_commas;
+    bool has_small_integer;
+    bool has_ungrouped_integer;
+    char first_with_mark[EXAMPLE_BYTES];
 };
 
 Evidence evidence_create(Pool *pool, TextFormat *format, bool may_have_decimal_commas, size_t width) {
@@ -94,7 +99,7 @@ static unsigned fitting(const TextFormat *format, Text text, unsigned possible) 
 }
 
 static void keep_example(char *example, Text text) {
-    memcpy(example, text.data, MIN(text.length, EXAMPLE_BYTES - 1));
+    *text_copy(example, (Text){text.data, MIN(text.length, EXAMPLE_BYTES - 1)}) = '\0';
 }
 
 static void weigh_field(const Evidence *evidence, ColumnEvidence *column, Text field) {
@@ -113,9 +118,13 @@ static void weigh_field(const Evidence *evidence, ColumnEvidence *column, Text f
     if (is_short_integer(text)) {
         column->possible &= WITH_POINT | WITH_COMMA;
         column->numbers++;
+        *(text.length > 3 ? &column->has_ungrouped_integer : &column->has_small_integer) = true;
         return;
     }
+    column->rules_out_commas = column->rules_out_commas || !fitting(format, text, WITH_COMMA);
     bool has_comma = memchr(text.data, ',', text.length);
+    if (!column->has_comma && !column->has_point)
+        keep_example(column->first_with_mark, text);
     column->has_unquoted_value |= has_comma;
     column->has_comma |= has_comma;
     column->has_point |= memchr(text.data, '.', text.length) != NULL;
@@ -190,4 +199,14 @@ TypeId evidence_type(const Evidence *evidence, size_t column) {
 const char *evidence_stray_word(const Evidence *evidence, size_t column) {
     const ColumnEvidence *seen = &evidence->columns[column];
     return seen->words > 0 && seen->words <= FEW_WORDS && seen->numbers >= 4 * seen->words ? seen->first_word : NULL;
+}
+
+/* Decimals of three places are common, but seldom stand beside numbers that have none. */
+const char *evidence_comma_number(const Evidence *evidence, size_t column) {
+    const ColumnEvidence *seen = &evidence->columns[column];
+    if (evidence->allowed & WITH_COMMA || evidence->format->separators[0] == ',' || seen->rules_out_commas)
+        return NULL;
+    bool is_likely = seen->has_comma ? evidence_type(evidence, column) == TYPE_STRING
+                                     : seen->has_point && seen->has_small_integer && !seen->has_ungrouped_integer;
+    return is_likely ? seen->first_with_mark : NULL;
 }

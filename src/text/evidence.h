@@ -34,3 +34,7 @@ TypeId evidence_type(const Evidence *evidence, size_t column);
 
 /* The start of the first of the few words in a column that otherwise holds numbers or dates; or NULL. */
 const char *evidence_stray_word(const Evidence *evidence, size_t column);
+
+/* Where decimal commas are not looked for, the first value of a column that seems to be written with them, or with
+ * points between thousands; or NULL. */
+const char *evidence_comma_number(const Evidence *evidence, size_t column);

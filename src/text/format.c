@@ -193,14 +193,14 @@ bool text_format_declare(const char *serde, const TextOption *properties, size_t
 }
 
 static bool refuse_option(TextOption option, Error *error) {
-    static const char *const KEYS[] = {"separator", "header",  "skip",       "quote",   "escape", "null",
-                                       "encoding",  "decimal", "date_order", "columns", "types"};
+    static const char *const KEYS[] = {"separator", "header",   "skip",    "skip_footer", "quote",   "escape",
+                                       "null",      "encoding", "decimal", "date_order",  "columns", "types"};
     Suggestion suggestion = {.typed = option.key};
     for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
         suggestion_offer(&suggestion, KEYS[i]);
     error_set(error, "read_csv has no option '%s'", option.key);
-    error_hint(error, "It takes separator, header, skip, quote, escape, null, encoding, decimal, date_order, columns "
-                      "and types.");
+    error_hint(error, "It takes separator, header, skip, skip_footer, quote, escape, null, encoding, decimal, "
+                      "date_order, columns and types.");
     return suggestion_hint(&suggestion, error);
 }
 
@@ -213,6 +213,8 @@ bool text_format_override(TextFormat *format, TextOption option, Error *error) {
         return read_separator(option, format, error);
     if (is(option, "skip"))
         return read_lines(option, INT32_MAX, &format->skipped_lines, error);
+    if (is(option, "skip_footer"))
+        return read_lines(option, MAX_FOOTER_LINES, &format->footer_lines, error);
     if (is(option, "quote"))
         return read_optional_character(option, &format->quote, error) && reconcile(format, error);
     if (is(option, "escape"))

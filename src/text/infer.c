@@ -218,19 +218,25 @@ static const Type *given_type(const TextOverrides *overrides, const char *name, 
     return NULL;
 }
 
-/* Such a column sorts and compares as text, which nobody would expect. */
-static void warn_of_stray_words(const Inference *inference) {
-    for (size_t i = 0; i < inference->scan->width; i++) {
-        const char *word = evidence_stray_word(&inference->evidence, i);
-        const char *name = inference->columns[i].name;
-        if (!word || given_type(inference->overrides, name, i))
-            continue;
-        char shown[VALUES_SHOWN_BYTES];
+/* Numbers that are read as text sort and compare as text, which nobody would expect. */
+static void warn_of_type(const Inference *inference, size_t column) {
+    const char *name = inference->columns[column].name;
+    if (given_type(inference->overrides, name, column))
+        return;
+    const char *word = evidence_stray_word(&inference->evidence, column);
+    const char *number = evidence_comma_number(&inference->evidence, column);
+    char shown[VALUES_SHOWN_BYTES];
+    if (word)
         runtime_notice(
             inference->runtime, NOTICE_WARNING,
             "%s: column %s is read as text because of '%s'; read_csv's options null, skip and types can change that",
             inference->scan->name, name, values_show(text_of(word), shown));
-    }
+    else if (number && !is_given(inference->overrides, "decimal"))
+        runtime_notice(inference->runtime, NOTICE_WARNING,
+                       "%s: '%s' in column %s is read as %s; read_csv's option decimal = ',' takes commas for "
+                       "decimals and points for thousands",
+                       inference->scan->name, values_show(text_of(number), shown), name,
+                       inference->columns[column].type->id == TYPE_STRING ? "text" : "a decimal fraction");
 }
 
 static bool infer(Inference *inference, Error *error) {
@@ -249,9 +255,10 @@ static bool infer(Inference *inference, Error *error) {
     }
     if (!weigh_files(inference, error) || !evidence_settle(&inference->evidence, scan, error))
         return false;
-    for (size_t i = 0; i < scan->width; i++)
+    for (size_t i = 0; i < scan->width; i++) {
         inference->columns[i].type = type_of(evidence_type(&inference->evidence, i));
-    warn_of_stray_words(inference);
+        warn_of_type(inference, i);
+    }
     return true;
 }
 

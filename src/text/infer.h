@@ -6,7 +6,8 @@
 /* What read_csv() was told. All zero for a bare path. */
 typedef struct TextOverrides {
     /* Keys in any letter case, with values as text: separator (or sep, delim, delimiter), header (true or false),
-     * skip, quote, escape, null, encoding, decimal ('.' or ','), date_order ('dmy' or 'mdy'). Others are an error. */
+     * skip, skip_footer, quote, escape, null, encoding, decimal ('.' or ','), date_order ('dmy' or 'mdy'). Others are
+     * an error. */
     const TextOption *options;
     size_t option_count;
     /* `columns`: every column, by position. */

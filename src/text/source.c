@@ -1,6 +1,7 @@
 #include "text/source.h"
 
 #include "text/columns.h"
+#include "text/doubts.h"
 #include "text/head.h"
 #include "text/pattern.h"
 #include "text/slices.h"
@@ -254,7 +255,9 @@ Source *text_source_open(Runtime *runtime, const TextScan *scan, Error *error) {
     if (!slices_agree(runtime, scan, &slice, error))
         return NULL;
     Source *source = text_source_open_slice(runtime, scan, slice, kernels_choose(KERNEL_BUILDS), error);
-    if (comm_agree(runtime->comm, source != NULL, error))
+    bool ok = source &&
+              (comm_rank(runtime->comm) > 0 || doubts_report(runtime, ((TextSource *)source)->records, scan, error));
+    if (comm_agree(runtime->comm, ok, error))
         return source;
     if (source)
         destroy(source);
