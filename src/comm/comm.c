@@ -189,17 +189,17 @@ void comm_gather_all(Comm *comm, const void *mine, size_t size, void *all) {
 
 GPtrArray *comm_gather(Comm *comm, const void *bytes, size_t size) {
     GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    g_autofree size_t *sizes = g_new(size_t, comm->size);
-    comm_gather_all(comm, &size, sizeof size, sizes);
-    if (comm->rank > 0) {
+    if (enter(comm, COLLECTIVE_COUNT, __func__) && comm->rank > 0) {
+        comm_send(comm, 0, &size, sizeof size);
         comm_send(comm, 0, bytes, size);
         return all;
     }
     g_ptr_array_add(all, g_bytes_new(bytes, size));
     for (size_t rank = 1; rank < comm->size; rank++) {
-        void *data = g_malloc(sizes[rank]);
-        comm_receive(comm, rank, data, sizes[rank]);
-        g_ptr_array_add(all, g_bytes_new_take(data, sizes[rank]));
+        comm_receive(comm, rank, &size, sizeof size);
+        void *data = g_malloc(size);
+        comm_receive(comm, rank, data, size);
+        g_ptr_array_add(all, g_bytes_new_take(data, size));
     }
     return all;
 }

@@ -206,7 +206,7 @@ static bool spans_above(const Spans *spans, size_t count, Spans *above) {
 
 /* Adds each span's items in order: its head, then its middle from the level above, then its tail. */
 static bool add_spans(WindowAggregate *aggregate, size_t level, const Spans *spans, size_t count, Error *error) {
-    g_autofree Spans *above = g_new(Spans, 1);
+    Spans *above = &(Spans){{0}, {0}};
     bool climbs = !aggregate->previous && spans_above(spans, count, above);
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++) {

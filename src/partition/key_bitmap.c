@@ -61,7 +61,7 @@ VECTORIZED static void set_bits(uint64_t *restrict words, const uint64_t *restri
 
 /* Lists up to BATCH_ROWS keys from word `*next` on. */
 VECTORIZED static size_t list_keys(const uint64_t *words, size_t *next, uint64_t *keys) {
-    size_t end = memory_size(words) / sizeof *words;
+    size_t end = words ? memory_size(words) / sizeof *words : 0;
     size_t count = 0;
     size_t at = *next;
     for (; at < end && count <= BATCH_ROWS - 64; at++) {
@@ -123,7 +123,7 @@ static bool push_keys(KeyBitmap *bitmap, const uint64_t *keys, size_t count, Sin
 }
 
 bool key_bitmap_emit(KeyBitmap *bitmap, Sink *sink, Error *error) {
-    g_autofree uint64_t *keys = g_new(uint64_t, BATCH_ROWS);
+    uint64_t keys[BATCH_ROWS];
     Arena arena = {.memory = bitmap->memory};
     bool ok = true;
     for (size_t next = 0, count; ok && !sink->is_full && (count = list_keys(bitmap->words, &next, keys)) > 0;)

@@ -280,7 +280,7 @@ static bool build_filter(KeyTable *table, Error *error) {
 TEMPLATE void find_hashed(const KeyTable *shared, const uint64_t *keys, size_t words, size_t rows, uint32_t *numbers) {
     const KeyTable table = *shared;
     uint32_t hashes[BATCH_ROWS + 2 * AHEAD];
-    uint32_t candidates[BATCH_ROWS];
+    uint32_t candidates[BATCH_ROWS] = {0};
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
         uint32_t hash = hashes[count] = hash_key(keys + row * words, words);

@@ -90,7 +90,9 @@ static bool distribute(Partitions *partitions, Error *error) {
     Batch ordered;
     if (!batch_gather(staged, partitions->order, staged->rows, &ordered, &partitions->arena, error))
         return false;
-    g_autofree Vector *columns = g_new(Vector, ordered.width);
+    Vector *columns = arena_allocate(&partitions->arena, ordered.width * sizeof *columns, error);
+    if (!columns)
+        return false;
     for (size_t partition = 0, done = 0; done < ordered.rows; partition++) {
         for (size_t rows; done < partitions->ends[partition]; done += rows) {
             rows = MIN(partitions->ends[partition] - done, BATCH_ROWS);
