@@ -25,7 +25,7 @@ function formatNumber(number) {
 
 function formatShort(number) {
   const size = Math.abs(number);
-  if (size < 1e4 || size >= 1e15) return formatNumber(Number.isInteger(number) ? number : Number(number.toPrecision(3)));
+  if (size < 1e4 || size >= 1e15) return formatNumber(size >= 100 ? Math.round(number) : Number(number.toPrecision(3)));
   return number.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 }
 
@@ -49,7 +49,9 @@ function shorten(label, most = LABEL_WIDTH) {
 function canvasOf(type, data, options, plugins = []) {
   const canvas = element('canvas', { role: 'img' });
   queueMicrotask(() => {
-    Object.assign(Chart.defaults, { color: themeColour('--faint'), borderColor: themeColour('--line'), locale: 'en-US' });
+    Chart.defaults.color = themeColour('--faint');
+    Chart.defaults.borderColor = themeColour('--line');
+    Chart.defaults.locale = 'en-US';
     Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
     new Chart(canvas, { type, data, plugins, options: { animation: false, maintainAspectRatio: false, ...options } });
   });
@@ -81,8 +83,8 @@ function measureAxis(title, numbers, settings = { beginAtZero: true }) {
 }
 
 // Stands for the axes of a chart that has none.
-function keyOf(plot) {
-  return plot.labelTitle !== '' && element('p.key.faint', {}, `${plot.measureTitle} by ${plot.labelTitle.toLowerCase()}`);
+function keyOf({ labelTitle, measureTitle }) {
+  return labelTitle !== '' && element('p.key.faint', {}, `${measureTitle} by ${labelTitle.toLowerCase()}`);
 }
 
 // The ticks fall on whole minutes, hours or days, as many as there is room for.
@@ -100,7 +102,8 @@ function timeAxis(title, times) {
       step = steps.find((candidate) => candidate >= least) ?? Math.ceil(least / DAY) * DAY;
       const unit = Math.min(step, DAY);
       const first = Math.ceil(min / unit) * unit;
-      scale.ticks = Array.from({ length: Math.floor((max - first) / step) + 1 }, (_, i) => ({ value: first + i * step }));
+      const length = Math.floor((max - first) / step) + 1;
+      scale.ticks = Array.from({ length }, (_, i) => ({ value: first + i * step }));
     },
     ticks: {
       maxRotation: 0,
@@ -122,8 +125,9 @@ function legendOf(plot) {
 }
 
 function datasetsOf(series, dataOf, settings) {
-  return series.map((one, i) => (
-    { label: shorten(one.name), data: dataOf(one), backgroundColor: COLOURS[i], borderColor: COLOURS[i], ...settings }));
+  return series.map((one, i) => ({
+    label: shorten(one.name), data: dataOf(one), backgroundColor: COLOURS[i], borderColor: COLOURS[i], ...settings,
+  }));
 }
 
 // Writes each lying bar's number at its end.
@@ -132,7 +136,9 @@ const BAR_NUMBERS = {
   afterDatasetsDraw(chart) {
     const pen = chart.ctx;
     pen.save();
-    Object.assign(pen, { fillStyle: themeColour('--ink'), textBaseline: 'middle', font: `12px ${Chart.defaults.font.family}` });
+    pen.fillStyle = themeColour('--ink');
+    pen.textBaseline = 'middle';
+    pen.font = `12px ${Chart.defaults.font.family}`;
     chart.getDatasetMeta(0).data.forEach((bar, i) => {
       const value = chart.data.datasets[0].data[i];
       if (value !== null) pen.fillText(formatShort(value), Math.max(bar.x, bar.base) + 5, bar.y);
@@ -163,6 +169,18 @@ function drawBars(result, chart, warn) {
   return box;
 }
 
+// A long line shows only the points that no stroke reaches.
+function markLine(dataset) {
+  const { data } = dataset;
+  const isAlone = (i) => (data[i - 1]?.y ?? data[i + 1]?.y ?? null) === null;
+  dataset.pointRadius = data.map((_, i) => (data.length <= 40 || isAlone(i) ? 2.5 : 0));
+}
+
+function markScatter(dataset) {
+  dataset.pointRadius = dataset.data.length > 1000 ? 2 : 3.5;
+  dataset.backgroundColor += 'a0';
+}
+
 // Lines and scatter plots. Numbers and times lie to scale, and other labels at even steps.
 function drawPoints(result, chart, warn) {
   const plot = plotOf(result, chart, COLOURS.length, warn);
@@ -181,12 +199,7 @@ function drawPoints(result, chart, warn) {
   const pointsOf = ({ points }) => points.map(([cell, y]) => ({ x: placeOf(cell), y, cell }))
     .filter((point) => point.x !== null).sort((a, b) => a.x - b.x);
   const datasets = datasetsOf(plot.series, pointsOf, { showLine: isLine, borderWidth: isLine ? 2 : 0, clip: false });
-  for (const dataset of datasets) {
-    const { data } = dataset;
-    const isAlone = (i) => (data[i - 1]?.y ?? null) === null && (data[i + 1]?.y ?? null) === null;
-    dataset.pointRadius = isLine ? data.map((_, i) => (data.length <= 40 || isAlone(i) ? 2.5 : 0)) : data.length > 1000 ? 2 : 3.5;
-    if (!isLine) dataset.backgroundColor += 'a0';
-  }
+  datasets.forEach(isLine ? markLine : markScatter);
   const numbers = datasets.flatMap(({ data }) => data.map((point) => point.y));
   const callbacks = {
     title: ([item]) => `${plot.labelTitle}: ${labelOf(item.raw.cell)}`,
@@ -203,7 +216,8 @@ function drawPoints(result, chart, warn) {
 // The pairs of label and number that a pie or a funnel can show.
 function partsOf(plot, most, warn) {
   const { labels, series } = gridOf(plot, most, warn);
-  const parts = labels.map((label, i) => [label, series[0].values[i]]).filter(([, value]) => value !== null && value >= 0);
+  const parts = labels.map((label, i) => [label, series[0].values[i]])
+    .filter(([, value]) => value !== null && value >= 0);
   if (parts.length < labels.length) warn('Rows with a negative number, or none, are left out.');
   return parts;
 }
@@ -259,10 +273,11 @@ function drawHistogram({ columns }, { label, measures, edges, weights, isWhole, 
   if (isToScale) Object.assign(x.ticks, { maxTicksLimit: 11, includeBounds: false });
   const data = isToScale ? weights.map((y, i) => ({ x: edges[i] / 2 + edges[i + 1] / 2, y })) : weights;
   const datasets = datasetsOf([{ name }], () => data, { categoryPercentage: 1, barPercentage: 0.92 });
+  const callbacks = { title: ([item]) => `${title}: ${labels[item.dataIndex]}` };
   return canvasOf('bar', { labels: isToScale ? [] : labels, datasets }, {
     scales: { x, y: measureAxis(name, weights) },
     interaction: { mode: 'index', intersect: false },
-    plugins: { legend: { display: false }, tooltip: { callbacks: { title: ([item]) => `${title}: ${labels[item.dataIndex]}` } } },
+    plugins: { legend: { display: false }, tooltip: { callbacks } },
   });
 }
 
@@ -272,32 +287,38 @@ function heatColour(heat) {
   return `rgb(${pale.map((channel, i) => Math.round(channel + Math.abs(heat) * (deep[i] - channel)))})`;
 }
 
+function heatHead({ labelTitle, splitTitle }, series) {
+  const style = `width: ${100 / series.length}%`;
+  const across = element('th.across', { colSpan: series.length }, splitTitle);
+  return element('thead', {},
+    splitTitle !== '' && element('tr', {}, element('th'), across),
+    element('tr', {}, element('th.down', {}, labelTitle),
+      series.map(({ name }) => element('th', { title: name, style }, element('span', {}, shorten(name))))));
+}
+
+function heatScale(title, low, high, heatOf) {
+  const stops = [low, 0, high].map((at) => `${heatColour(heatOf(at))} ${100 * (at - low) / (high - low || 1)}%`);
+  return element('div.scale.faint', {}, element('strong', {}, title), formatShort(low),
+    element('span.ramp', { style: `background: linear-gradient(to right, ${stops})` }), formatShort(high));
+}
+
 // Chart.js has no such kind, and a table of coloured cells can be read and copied as well.
 function drawHeatMap(result, chart, warn) {
   const plot = plotOf(result, chart, MOST_HEAT_LABELS, warn);
   const { labels, series } = gridOf(plot, MOST_HEAT_LABELS, warn);
-  const [least, greatest] = rangeOf(series.flatMap((one) => one.values));
-  if (least > greatest) return element('p.faint', {}, 'There is no number to draw.');
-  const [low, high] = [Math.min(least, 0), Math.max(greatest, 0)];
+  const [low, high] = rangeOf([0, ...series.flatMap((one) => one.values)]);
   const heatOf = (value) => value / (Math.max(-low, high) || 1);
   const isDense = series.length > 12;
   const cell = (value, place) => (value === null ? element('td') : element('td', {
     title: `${place}: ${formatNumber(value)}`,
     style: `background: ${heatColour(heatOf(value))}; color: ${Math.abs(heatOf(value)) > 0.6 ? '#fff' : '#1b2430'}`,
   }, !isDense && formatShort(value)));
-  const table = element(isDense ? 'table.heatmap.dense' : 'table.heatmap', {},
-    element('thead', {},
-      plot.splitTitle !== '' && element('tr', {}, element('th'), element('th.across', { colSpan: series.length }, plot.splitTitle)),
-      element('tr', {}, element('th.down', {}, plot.labelTitle),
-        series.map(({ name }) => element('th', { title: name, style: `width: ${100 / series.length}%` }, element('span', {}, shorten(name)))))),
-    element('tbody', {}, labels.map((label, row) => element('tr', {}, element('th', { title: label }, shorten(label)),
-      series.map(({ name, values }) => cell(values[row], `${label}, ${name}`))))));
-  const stops = [low, 0, high].map((value) => `${heatColour(heatOf(value))} ${100 * (value - low) / (high - low || 1)}%`);
-  return [
-    element('div.scroller', {}, table),
-    element('div.scale.faint', {}, chart.measures.length === 1 && element('strong', {}, plot.measureTitle), element('span', {}, formatShort(low)),
-      element('span.ramp', { style: `background: linear-gradient(to right, ${stops})` }), formatShort(high)),
-  ];
+  const rows = labels.map((label, row) => element('tr', {}, element('th', { title: label }, shorten(label)),
+    series.map(({ name, values }) => cell(values[row], `${label}, ${name}`))));
+  const table = element('table.heatmap', {}, heatHead(plot, series), element('tbody', {}, rows));
+  table.classList.toggle('dense', isDense);
+  const title = chart.measures.length === 1 ? plot.measureTitle : '';
+  return [element('div.scroller', {}, table), heatScale(title, low, high, heatOf)];
 }
 
 const DRAWERS = {

@@ -59,7 +59,7 @@ function cardOf(result, chart, index) {
   const isFigures = !draw && fitsFigures(result);
   const count = countRows(result);
   if (result.rows.length < result.rowCount && chart.kind !== 'histogram') caveats.add(`This shows only ${count}.`);
-  const content = draw ? draw(result, chart, (caveat) => caveats.add(caveat)) : (isFigures ? figuresOf : tableOf)(result);
+  const content = (draw || (isFigures ? figuresOf : tableOf))(result, chart, (caveat) => caveats.add(caveat));
   const title = chart.title || (isFigures ? '' : result.columns.slice(0, NARROW_COLUMNS).map(columnTitle).join(', '));
   const card = element('section.card', {},
     title !== '' && element('h3', {}, title),
@@ -96,7 +96,8 @@ function showReport({ script, started, version, parts }) {
   const main = element('main', {}, parts.map((part, i) => (
     part.heading ? element('h2', { id: `part-${i}` }, part.heading) : part.succeeded && cardsOf(part))));
   fillRows(main);
-  const links = [...main.querySelectorAll('h2')].map((heading) => element('a', { href: `#${heading.id}` }, heading.textContent));
+  const links = [...main.querySelectorAll('h2')]
+    .map((heading) => element('a', { href: `#${heading.id}` }, heading.textContent));
   document.body.append(
     element('header', {},
       element('h1', {}, document.title),

@@ -54,7 +54,8 @@ function transpose(result, measures) {
 function impliedSplit({ columns, rows }, { kind, label, measures }) {
   const spare = [...columns.keys()].filter((i) => i !== label[0] && !measures.includes(i));
   const repeats = new Set(rows.map((row) => row[label[0]])).size < rows.length;
-  return ['bar', 'line'].includes(kind) && measures.length === 1 && spare.length === 1 && repeats ? spare[0] : undefined;
+  const isPlain = ['bar', 'line'].includes(kind) && measures.length === 1;
+  return isPlain && repeats && spare.length === 1 ? spare[0] : undefined;
 }
 
 // What a chart is drawn from: its axes' titles, and its series, each with `points` of a label's cell and a number.
@@ -72,7 +73,9 @@ function plotOf(result, chart, mostSeries, warn) {
     ? chart.measures.map((measure) => [columnTitle(columns[measure]), rows, measure])
     : [...groupBy(rows, (row) => row[split])].map(([cell, group]) => [labelOf(cell), group, chart.measures[0]]);
   if (columns[split]?.isNumber) sources.sort(([a], [b]) => (numberOf(a) ?? Infinity) - (numberOf(b) ?? Infinity));
-  if (sources.length > mostSeries) warn(`Only the first ${mostSeries} of ${formatCount(sources.length)} series are drawn.`);
+  if (sources.length > mostSeries) {
+    warn(`Only the first ${mostSeries} of ${formatCount(sources.length)} series are drawn.`);
+  }
   const measureTitles = chart.measures.map((measure) => columnTitle(columns[measure]));
   return {
     cells: [...new Set(rows.map((row) => row[label]))],
