@@ -32,6 +32,7 @@ typedef struct SkepOptions {
     const char *fs_root;   /* the folder under which absolute and hdfs:// paths resolve */
     const char *temp;      /* where rows spill; default: the allocation's scratch folder, else $TMPDIR */
     size_t memory;         /* bytes per rank; default: a share of what the node, cgroup or allocation allows */
+    const char *resume;    /* names the run: what earlier sessions of this name committed is skipped */
 } SkepOptions;
 
 typedef enum SkepNotice { SKEP_NOTICE_INFORMATION, SKEP_NOTICE_WARNING } SkepNotice;

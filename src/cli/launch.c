@@ -32,6 +32,8 @@ static const char *const LAUNCHER_SETTINGS[][2] = {
     {"OMPI_MCA_hwloc_base_binding_policy", "none"},
     {"OMPI_MCA_mpi_yield_when_idle", "1"},
     {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
+    {"HYDRA_RMK", "user"},
+    {"HYDRA_LAUNCHER", "fork"},
     {"PRTE_MCA_ras", "^slurm,pbs,lsf,gridengine"},
     {"PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe"},
     {"PRTE_MCA_hwloc_default_binding_policy", "none"},
@@ -93,6 +95,7 @@ static void detach(UNUSED void *context) {
 
 static bool start_launcher(Launch *launch, char **arguments, size_t ranks, const char *channel, Error *error) {
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), CHANNEL_VARIABLE, channel, true);
+    environment = g_environ_unsetenv(environment, "SKEP_ALONE");
     for (size_t i = 0; i < G_N_ELEMENTS(LAUNCHER_SETTINGS); i++)
         environment = g_environ_setenv(environment, LAUNCHER_SETTINGS[i][0], LAUNCHER_SETTINGS[i][1], false);
 
@@ -111,7 +114,7 @@ static bool start_launcher(Launch *launch, char **arguments, size_t ranks, const
                                NULL, &launch->launcher, -1, launch->log, launch->log, &cause))
         return true;
     return error_set(error, "cannot start mpirun: %s", cause->message) ||
-           error_hint(error, "Put Open MPI's mpirun on the PATH, or leave out -n.");
+           error_hint(error, "Put MPI's mpirun on the PATH, or leave out -n.");
 }
 
 static int watch_signals(void) {
@@ -163,7 +166,8 @@ static bool pass_signal(Launch *launch) {
         if (launch->first_rank)
             kill(launch->first_rank, SIGCONT);
     } else if (number == SIGTERM || number == SIGHUP || (number == SIGINT && !launch->first_rank)) {
-        if (launch->status < 0)
+        /* After SIGTERM, rank 0 stops the others in good order. */
+        if (launch->status < 0 && !(number == SIGTERM && launch->first_rank))
             kill(launch->launcher, SIGTERM);
         launch->status = launch->status < 0 ? 128 + number : launch->status;
     }
@@ -201,9 +205,9 @@ static Status report_loss(const Launch *launch) {
 /* Collective. False under a launcher of the user's own, where each rank would start a job. */
 static bool check_alone(void) {
     Comm *comm = comm_start();
-    bool is_alone = comm_size(comm) == 1;
+    Error error;
+    bool is_alone = comm_size(comm) == 1 && comm_check_launch(comm, &error);
     if (!is_alone && comm_rank(comm) == 0) {
-        Error error;
         error_record(&error, ERROR_GENERAL, "-n cannot be used under mpirun or srun");
         error_record_hint(&error, "Give the number of ranks to the launcher alone.");
         status_report(STATUS_USAGE, &error);
@@ -240,9 +244,13 @@ int launch_join(void) {
     _exit(STATUS_FAILURE);
 }
 
+bool launch_is_own(void) {
+    return g_getenv(CHANNEL_VARIABLE) != NULL;
+}
+
 /* The ranks of -n all succeed, since mpirun would otherwise add a report of its own, and wait. */
 int launch_leave(int connection, Status status) {
-    if (!g_getenv(CHANNEL_VARIABLE))
+    if (!launch_is_own())
         return (int)status;
     unsigned char byte = (unsigned char)status;
     return connection >= 0 && write(connection, &byte, 1) != 1;

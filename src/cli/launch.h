@@ -16,5 +16,8 @@ Status launch_run(char **arguments, size_t ranks);
 /* In any process, before all else. Gives the connection to the parent, or -1 if this is not its rank 0. */
 int launch_join(void);
 
+/* Whether this process is one of the ranks of -n. */
+bool launch_is_own(void);
+
 /* Returns the code that the process should exit with. */
 int launch_leave(int connection, Status status);

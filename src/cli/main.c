@@ -8,7 +8,7 @@
 static Status generate(char **arguments) {
     Comm *comm = comm_start();
     Error error;
-    Status status = (Status)generate_command(comm, arguments, &error);
+    Status status = comm_check_launch(comm, &error) ? (Status)generate_command(comm, arguments, &error) : STATUS_USAGE;
     if (status != STATUS_SUCCESS && comm_rank(comm) == 0)
         status_report(status, &error);
     comm_destroy(comm);

@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/hash.h"
 #include "base/suggest.h"
 
 #include <getopt.h>
@@ -26,11 +27,12 @@ static const char HELP[] =
     "  --temp DIR              where rows spill when memory is short\n"
     "  --warehouse DIR         where tables are stored; default $SKEP_WAREHOUSE, else ./warehouse\n"
     "  --fs-root DIR           resolve absolute and hdfs:// paths under DIR\n"
+    "  --resume[=NAME]         skip what earlier attempts at this run committed; NAME defaults to the Slurm job\n"
     "\n"
     "  -h, --help              show this help\n"
     "  --version               show the version\n";
 
-enum { HIVECONF = 256, DATABASE, FORMAT, OUTPUT, REPORT, MEMORY, TEMP, WAREHOUSE, FS_ROOT, VERSION };
+enum { HIVECONF = 256, DATABASE, FORMAT, OUTPUT, REPORT, MEMORY, TEMP, WAREHOUSE, FS_ROOT, RESUME, VERSION };
 
 static const struct option LONG_OPTIONS[] = {
     {"hivevar", required_argument, NULL, 'd'},
@@ -46,6 +48,7 @@ static const struct option LONG_OPTIONS[] = {
     {"temp", required_argument, NULL, TEMP},
     {"warehouse", required_argument, NULL, WAREHOUSE},
     {"fs-root", required_argument, NULL, FS_ROOT},
+    {"resume", optional_argument, NULL, RESUME},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, VERSION},
     {0},
@@ -83,6 +86,31 @@ static bool set_name(const char **target, const char *option, const char *value,
     return (value && *value) || error_set(error, "the value of %s is empty", option);
 }
 
+/* A requeued job keeps its id. */
+static bool name_after_job(const char **name, Pool *pool, Error *error) {
+    const char *job = g_getenv("SLURM_JOB_ID");
+    const char *cluster = g_getenv("SLURM_CLUSTER_NAME");
+    if (!job)
+        return error_set(error, "--resume needs a name outside a Slurm job") ||
+               error_hint(error, "Give the same --resume=NAME to the first attempt and to each later one.");
+    *name = pool_printf(pool, "%s-%s", cluster ? cluster : "slurm", job);
+    return true;
+}
+
+/* One job may start skep many times, so what it is asked to run is part of the run's name. */
+static void qualify_run(Options *options, Pool *pool) {
+    g_autoptr(GString) work = g_string_new(NULL);
+    const char *parts[] = {options->sql, options->script, options->database};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_string_append_printf(work, "%s\n", parts[i] ? parts[i] : "");
+    for (size_t i = 0; i < options->init_count; i++)
+        g_string_append_printf(work, "%s\n", options->init_scripts[i]);
+    for (size_t i = 0; i < options->setting_count; i++)
+        g_string_append_printf(work, "%s=%s\n", options->settings[i].key, options->settings[i].value);
+    options->session.resume =
+        pool_printf(pool, "%s/%016" G_GINT64_MODIFIER "x", options->session.resume, hash_bytes(work->str, work->len));
+}
+
 static bool apply(Options *options, int option, const char *value, Pool *pool, Error *error) {
     switch (option) {
     case 'e':
@@ -117,6 +145,9 @@ static bool apply(Options *options, int option, const char *value, Pool *pool, E
         return set_name(&options->session.warehouse, "--warehouse", value, error);
     case FS_ROOT:
         return set_name(&options->session.fs_root, "--fs-root", value, error);
+    case RESUME:
+        return value ? set_name(&options->session.resume, "--resume", value, error)
+                     : name_after_job(&options->session.resume, pool, error);
     case 'S':
     case 'v':
         *(option == 'S' ? &options->is_silent : &options->is_verbose) = true;
@@ -168,5 +199,7 @@ bool options_parse(Options *options, char **arguments, Pool *pool, Error *error)
                error_hint(error, "Give a script with -f FILE, or statements with -e and quotes around them.");
     if (options->report && g_strcmp0(options->report, options->output) == 0)
         return error_set(error, "--output and --report name the same file");
+    if (options->session.resume)
+        qualify_run(options, pool);
     return choose_format_by_extension(options, error);
 }

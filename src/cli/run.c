@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/input.h"
 #include "cli/interrupt.h"
+#include "cli/launch.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -72,7 +73,7 @@ static Status run_scripts(const Run *run) {
     }
     if (status != STATUS_SUCCESS)
         return status;
-    if (!share(run, !interrupt_take()))
+    if (comm_any(session_runtime(run->skep)->comm, interrupt_take()))
         return STATUS_INTERRUPTED;
     if (run->reads_input)
         return run_input(run);
@@ -81,10 +82,25 @@ static Status run_scripts(const Run *run) {
                   STATUS_FAILURE);
 }
 
+/* Collective. SIGTERM may have reached any of the ranks. */
+static Status conclude(const Run *run, Status status) {
+    Error error;
+    if (comm_any(session_runtime(run->skep)->comm, interrupt_was_termination()) && status == STATUS_INTERRUPTED) {
+        if (run->console)
+            fputs("skep: stopped by SIGTERM; the statements before this point are committed\n", stderr);
+        return STATUS_TERMINATED;
+    }
+    if (status != STATUS_SUCCESS || session_check_resumed(run->skep, &error))
+        return status;
+    return run->console ? status_report(STATUS_FAILURE, &error) : STATUS_FAILURE;
+}
+
 static Status run_session(Skep *skep, const Options *options) {
     Run run = {.skep = skep, .options = options};
     run.reads_input = !options->sql && (!options->script || strcmp(options->script, "-") == 0);
     Error error;
+    if (!comm_check_launch(session_runtime(skep)->comm, &error))
+        return status_report(STATUS_USAGE, &error);
     if (skep_rank(skep) == 0) {
         run.is_interactive = !options->sql && !options->script && isatty(STDIN_FILENO);
         run.console = console_open(skep, options, run.is_interactive, &error);
@@ -96,7 +112,11 @@ static Status run_session(Skep *skep, const Options *options) {
                 skep_rank_count(skep), skep_rank_count(skep) == 1 ? "" : "s");
 
     interrupt_watch(skep);
-    Status status = run_scripts(&run);
+    if (launch_is_own() && comm_node_size(session_runtime(skep)->comm) == skep_rank_count(skep))
+        interrupt_relay(skep);
+    if (!share(&run, run.is_interactive))
+        interrupt_watch_termination();
+    Status status = conclude(&run, run_scripts(&run));
     interrupt_watch(NULL);
     if (run.console && status == STATUS_SUCCESS && !console_commit(run.console, &error))
         status = status_report(STATUS_FAILURE, &error);

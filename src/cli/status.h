@@ -5,13 +5,14 @@
 
 #include <signal.h>
 
-/* The last two are what a shell reports for a program that the signal ended. */
+/* The last three are what a shell reports for a program that the signal ended. */
 typedef enum Status {
     STATUS_SUCCESS,
     STATUS_FAILURE,
     STATUS_USAGE,
     STATUS_INTERRUPTED = 128 + SIGINT,
     STATUS_CLOSED = 128 + SIGPIPE,
+    STATUS_TERMINATED = 128 + SIGTERM,
 } Status;
 
 /* Prints the error, unless it is ERROR_CLOSED, and returns the status to end with. */

@@ -16,6 +16,7 @@ struct Comm {
     size_t size;
     size_t node_size;
     bool started_mpi;
+    const char *stray_variable; /* counts tasks that should have been ranks; NULL if all is well */
     uint64_t bytes_sent;
     unsigned collectives;
 };
@@ -51,7 +52,7 @@ static void hurry_launcher_socket(void) {
         setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 }
 
-Comm *comm_start(void) {
+static Comm *join_launcher(void) {
     if (!g_getenv("OMPI_COMM_WORLD_SIZE") && !g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK"))
         return comm_alone();
     MPI_Init(NULL, NULL);
@@ -59,6 +60,38 @@ Comm *comm_start(void) {
     Comm *comm = duplicate(MPI_COMM_WORLD);
     comm->started_mpi = true;
     return comm;
+}
+
+/* The innermost launcher counts, since mpirun starts its own daemons with srun. A batch script is no step and has none
+ * of these, and the shell of `srun --pty` is the only one of its tasks that runs commands. */
+static const char *find_stray_variable(void) {
+    const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE",
+                                 g_getenv("SLURM_PTY_PORT") ? NULL : "SLURM_STEP_NUM_TASKS", NULL};
+    for (const char *const *name = names; *name; name++) {
+        const char *count = g_getenv(*name);
+        if (count)
+            return g_ascii_strtoull(count, NULL, 10) > 1 ? *name : NULL;
+    }
+    return NULL;
+}
+
+Comm *comm_start(void) {
+    if (g_strcmp0(g_getenv("SKEP_ALONE"), "1") == 0)
+        return comm_alone();
+    Comm *comm = join_launcher();
+    comm->stray_variable = comm->size == 1 ? find_stray_variable() : NULL;
+    return comm;
+}
+
+bool comm_check_launch(const Comm *comm, Error *error) {
+    if (!comm->stray_variable)
+        return true;
+    error_set(error, "%s tasks were started, but each is rank 0 of 1 and would run the whole job",
+              g_getenv(comm->stray_variable));
+    return error_hint(error, "%s Set SKEP_ALONE=1 if they are meant to be separate jobs.",
+                      g_str_has_prefix(comm->stray_variable, "SLURM")
+                          ? "Use srun --mpi=pmix (--mpi=pmi2 for MPICH; srun --mpi=list shows the choices), or mpirun."
+                          : "Use the launcher of the MPI that skep was built with.");
 }
 
 Comm *comm_adopt(int64_t fortran_handle) {

@@ -9,11 +9,14 @@
 
 typedef struct Comm Comm;
 
-/* Collective. Starts MPI if a launcher started this process, and is comm_alone() otherwise. */
+/* Collective. Starts MPI if a launcher started this process, and is comm_alone() otherwise or if
+ * $SKEP_ALONE is 1. */
 Comm *comm_start(void);
 Comm *comm_alone(void);
 /* Collective. Works on a duplicate of a caller's communicator, given as MPI_Comm_c2f() returns it. */
 Comm *comm_adopt(int64_t fortran_handle);
+/* Local. Fails if a launcher started several tasks and MPI did not join them, so that each would do the whole job. */
+bool comm_check_launch(const Comm *comm, Error *error);
 /* Collective. Finalises MPI if comm_start() started it. */
 void comm_destroy(Comm *comm);
 

@@ -17,3 +17,6 @@ struct SkepResult {
 };
 
 Runtime *session_runtime(const Skep *skep);
+
+/* Local. Fails if a resumed run has ended before the place that an earlier attempt had reached. */
+bool session_check_resumed(const Skep *skep, Error *error);

@@ -1,6 +1,7 @@
 #include "session/content.h"
 
 #include "base/hash.h"
+#include "text/presence.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -37,14 +38,14 @@ static bool read_status(const char *path, FileStatus *out, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0)
         return cannot_open(path, error);
-    *out = (FileStatus){(uint64_t)status.st_size, status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec,
-                        status.st_ino};
+    *out = (FileStatus){(uint64_t)status.st_size, text_file_time(&status), status.st_ino};
     return true;
 }
 
 bool contents_list(Task *task, const char *path, Contents *out, Error *error) {
     TextFiles list;
-    if (!text_files_list(task->runtime, task->pool, &path, 1, &list, error))
+    if (!text_files_list(task->runtime, task->pool, &path, 1, &list, error) ||
+        !presence_check(task->runtime, list, error))
         return false;
     FileStatus *statuses = pool_array(task->pool, FileStatus, list.count);
     bool ok = true;

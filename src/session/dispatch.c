@@ -1,5 +1,6 @@
 #include "session/dispatch.h"
 
+#include "session/resume.h"
 #include "session/statements.h"
 
 enum { MAX_ATTEMPTS = 50, MAX_PAUSE_MICROSECONDS = 500000 };
@@ -62,11 +63,14 @@ static StatementRunner *const RUNNERS[] = {
 };
 
 static bool attempt(Skep *skep, const AstStatement *syntax, Provenance provenance, Error *error) {
-    if (!comm_agree(skep->comm, runtime_continues(skep->runtime, error), error))
+    if (!comm_check_launch(skep->comm, error) ||
+        !comm_agree(skep->comm, runtime_continues(skep->runtime, error), error))
         return false;
     Task task;
     task_begin(&task, skep, syntax, provenance);
-    bool ok = RUNNERS[syntax->kind](&task, error) && task_commit(&task, error);
+    StatementRunner *runner = RUNNERS[syntax->kind];
+    bool ok = skep->resume && provenance.run ? resume_run(&task, runner, error)
+                                             : runner(&task, error) && task_commit(&task, error);
     task_end(&task);
     return ok;
 }

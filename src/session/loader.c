@@ -37,7 +37,7 @@ void loader_add(Loader *loader, Content *content, uint64_t start) {
     pool_append(task->pool, loader->contents.items, loader->contents.count, content);
     if (start < content->whole.size)
         pool_append(task->pool, loader->files.files, loader->files.count,
-                    ((TextFile){content->path, content->status.size, start, origin}));
+                    ((TextFile){content->path, content->status.size, start, origin, content->status.modified}));
 }
 
 void loader_rename(const Loader *loader, const LoadedFile *file, const char *path) {

@@ -120,10 +120,8 @@ static bool announce(Pool *pool, const OwnedFolder *folder, const StagedFile *fi
     g_string_truncate(lines, 0);
     for (size_t i = 0; i < count; i++) {
         struct stat status;
-        if (stat(files[i].path, &status) != 0) {
-            owned_failed(error, "find", files[i].path);
-            return error_hint(error, "Every rank must see the same folder, on a shared file system.");
-        }
+        if (stat(files[i].path, &status) != 0)
+            return owned_failed(error, "find", files[i].path);
         g_string_append_printf(lines, "%s\t%s\n",
                                identity(pool, final_name(pool, first + i, &files[i]), (uint64_t)status.st_size),
                                files[i].tag);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "session/dispatch.h"
+#include "session/resume.h"
 #include "session/share.h"
 #include "session/variables.h"
 #include "sql/parse.h"
@@ -121,7 +122,8 @@ static bool run_statement(Skep *skep, Pool *pool, Cursor *cursor, Error *error) 
         return false;
     Text text = share_text(skep->comm, pool, cursor->body.text);
     const AstStatement *syntax = sql_parse(pool, text, error);
-    Provenance provenance = {skep->run, cursor->script->hash, ++cursor->number};
+    Provenance provenance = skep->resume ? resume_next(skep->resume, pool, text)
+                                         : (Provenance){skep->run, cursor->script->hash, ++cursor->number};
     bool ok = syntax && dispatch_run(skep, syntax, provenance, error);
     mention_unset(skep, pool, cursor->body.unset, ok, error);
     if (skep->handler.statement_end)

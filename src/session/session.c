@@ -3,6 +3,7 @@
 #include "function/function.h"
 #include "session/dispatch.h"
 #include "session/resources.h"
+#include "session/resume.h"
 #include "session/script.h"
 #include "session/share.h"
 
@@ -52,6 +53,8 @@ Skep *skep_open(const SkepOptions *options) {
                    .database = g_strdup(DEFAULT_DATABASE),
                    .error = {SKEP_ERROR_GENERAL, "", "", ""}};
     share_identity(skep);
+    const char *run_name = share_string(skep->comm, skep->pool, options->resume);
+    skep->resume = *run_name ? resume_create(skep->pool, run_name) : NULL;
     skep->fs_root = share_path(skep, options->fs_root);
     const char *temp = pool_string(skep->pool, options->temp ? options->temp : resources_temp_folder());
     skep->runtime = runtime_create(skep->comm, agree_on_memory(skep->comm, options->memory), temp);
@@ -76,6 +79,10 @@ void skep_close(Skep *skep) {
 
 Runtime *session_runtime(const Skep *skep) {
     return skep->runtime;
+}
+
+bool session_check_resumed(const Skep *skep, Error *error) {
+    return !skep->resume || resume_check_end(skep->resume, error);
 }
 
 size_t skep_rank(const Skep *skep) {

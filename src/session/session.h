@@ -5,6 +5,7 @@
 #include "session/settings.h"
 #include "store/catalog.h"
 
+typedef struct Resume Resume;
 typedef struct Script Script;
 
 struct Skep {
@@ -18,6 +19,7 @@ struct Skep {
     const char *fs_root; /* absolute, or NULL */
     const char *user;
     const char *run; /* tells this job from all others */
+    Resume *resume;  /* NULL unless the run has a name */
     char *database;
     uint64_t serial; /* for names that must not repeat within the run */
     Script *sourced; /* left by SOURCE for the script that holds it to run next */

@@ -142,6 +142,16 @@ static void group_entries(Staging *staging, Strings all) {
     }
 }
 
+static bool check_visible(const Destination *destination, Error *error) {
+    for (size_t i = 0; i < destination->count; i++) {
+        if (access(destination->files[i].path, F_OK) != 0) {
+            error_set(error, "rank 0 cannot see the file that another rank wrote for %s", destination->folder);
+            return error_hint(error, "Every rank must see the same folder, on a shared file system.");
+        }
+    }
+    return true;
+}
+
 bool staging_prepare(Staging *staging, Error *error) {
     Task *task = staging->task;
     bool ok = true;
@@ -149,7 +159,8 @@ bool staging_prepare(Staging *staging, Error *error) {
         ok = !*staging->entries.items[i] || disk_sync(staging->entries.items[i], error);
     group_entries(staging, share_gather(task->comm, task->pool, staging->entries));
     for (size_t i = 0; ok && i < staging->destination_count; i++)
-        ok = check_folder(staging, staging->destinations[i].folder, error);
+        ok = check_visible(&staging->destinations[i], error) &&
+             check_folder(staging, staging->destinations[i].folder, error);
     for (size_t i = 0; ok && staging->mode != STAGING_REMOVE && i < staging->destination_count; i++)
         ok = make_folder(staging->destinations[i].folder, error);
     return comm_agree(task->comm, ok, error);

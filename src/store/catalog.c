@@ -71,6 +71,22 @@ bool catalog_catch_up(Catalog *catalog, Error *error) {
     return comm_agree(catalog->runtime->comm, ok, error) && catalog_apply(catalog, catalog->lasting, records, error);
 }
 
+/* Collective. A lease has a new, random name, so a rank that sees it has rank 0's warehouse and not a copy. */
+static bool check_shared(Catalog *catalog, const HeldLease *held, Error *error) {
+    if (catalog->is_shared || !held->is_on_disk)
+        return true;
+    Comm *comm = catalog->runtime->comm;
+    g_autofree char *path = lease_path(catalog->folder, &held->lease, NULL);
+    bool ok = catalog_is_root(catalog) || access(path, F_OK) == 0;
+    if (!ok) {
+        error_set(error, "rank %zu on %s does not see the same warehouse %s as rank 0", comm_rank(comm),
+                  g_get_host_name(), catalog->folder);
+        error_hint(error, "Give --warehouse a folder on a file system that all nodes share.");
+    }
+    catalog->is_shared = comm_agree(comm, ok, error);
+    return catalog->is_shared;
+}
+
 /* The lease comes before the reading of the log. A collector that has not seen it has then seen no later version than
  * this statement will. */
 bool catalog_refresh(Catalog *catalog, Error *error) {
@@ -82,7 +98,7 @@ bool catalog_refresh(Catalog *catalog, Error *error) {
     }
     comm_broadcast(catalog->runtime->comm, 0, held, sizeof *held);
     catalog_renew(catalog);
-    return catalog_catch_up(catalog, error);
+    return check_shared(catalog, held, error) && catalog_catch_up(catalog, error);
 }
 
 static void remove_temporary_garbage(Catalog *catalog) {
@@ -117,7 +133,7 @@ bool catalog_prepare_to_write(Catalog *catalog, bool is_temporary, Error *error)
     HeldLease *held = is_temporary ? &catalog->session : &catalog->statement;
     bool ok = !catalog_is_root(catalog) || take_for_writing(catalog, held, error);
     comm_broadcast(catalog->runtime->comm, 0, held, sizeof *held);
-    return comm_agree(catalog->runtime->comm, ok, error);
+    return comm_agree(catalog->runtime->comm, ok, error) && check_shared(catalog, held, error);
 }
 
 /* A lost lease shows when it matters: as a missing file, or as a commit that fails. */
@@ -168,6 +184,10 @@ const Database *catalog_database(const Catalog *catalog, const char *name) {
 const Table *catalog_table(const Catalog *catalog, const char *database, const char *name) {
     const TableState *table = state_table_named(catalog->temporary, database, name);
     return (const Table *)(table ? table : state_table_named(catalog->lasting, database, name));
+}
+
+const RunMark *catalog_run_mark(const Catalog *catalog, const char *run) {
+    return g_hash_table_lookup(catalog->lasting->run_marks, run);
 }
 
 const Partition *table_partition(const Table *table, const char *name) {

@@ -107,6 +107,14 @@ typedef struct Table {
     const LoadedFile *const *loaded; /* oldest first */
 } Table;
 
+/* The catalog remembers the last commit of each run whose name starts so. */
+#define NAMED_RUN_PREFIX "named:"
+
+typedef struct RunMark {
+    uint64_t statement;
+    char hash[];
+} RunMark;
+
 /* Local. Touches no file: the folder is made when something is first stored. Borrows `runtime`. */
 Catalog *catalog_open(Runtime *runtime, const char *folder);
 /* Local. Releases the snapshot and removes the temporary tables. */
@@ -126,6 +134,7 @@ uint64_t catalog_version(const Catalog *catalog);
 /* These give NULL for what does not exist. */
 const Database *catalog_database(const Catalog *catalog, const char *name);
 const Table *catalog_table(const Catalog *catalog, const char *database, const char *name);
+const RunMark *catalog_run_mark(const Catalog *catalog, const char *run);
 const Partition *table_partition(const Table *table, const char *name);
 const char *properties_get(Properties properties, const char *key);
 

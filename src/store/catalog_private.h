@@ -17,6 +17,7 @@ struct Catalog {
     HeldLease statement;
     HeldLease session; /* holds the files of temporary tables */
     int64_t renewed;   /* when this rank last renewed them, by the monotonic clock */
+    bool is_shared;    /* every rank has seen a lease of this job */
     uint64_t id_count;
     uint64_t file_count; /* on this rank */
     /* On rank 0: the cost of reading the last checkpoint, and that of the entries since. Both count bytes. */

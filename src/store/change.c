@@ -112,6 +112,16 @@ void change_statement(GString *out, uint64_t id, Provenance provenance) {
     record_end(out);
 }
 
+static void replay_statement(Replay *replay) {
+    record_number(&replay->reader);
+    record_integer(&replay->reader);
+    const char *run = record_text(&replay->reader).data;
+    if (!run || !g_str_has_prefix(run, NAMED_RUN_PREFIX))
+        return;
+    const char *hash = record_string(&replay->reader);
+    state_mark_run(replay->state, run, hash, record_number(&replay->reader));
+}
+
 static void replay_nothing(UNUSED Replay *replay) {
 }
 
@@ -408,9 +418,15 @@ static void checkpoint_database(UNUSED void *name, void *database, void *out) {
     change_put_database(out, database);
 }
 
+static void checkpoint_run(void *run, void *pointer, void *out) {
+    const RunMark *mark = pointer;
+    change_statement(out, 0, (Provenance){run, mark->hash, mark->statement});
+}
+
 void change_checkpoint(GString *out, const State *state) {
     begin(out, "checkpoint", state->version);
     record_end(out);
+    g_hash_table_foreach(state->run_marks, checkpoint_run, out);
     g_hash_table_foreach(state->databases, checkpoint_database, out);
     g_hash_table_foreach(state->tables_by_id, checkpoint_table, out);
     for (size_t i = 0; i < state->garbage->len; i++) {
@@ -451,7 +467,7 @@ static const struct {
     {"collected", replay_collected, false},
     {"checkpoint", replay_checkpoint, false},
     {"skep", replay_nothing, false},
-    {"statement", replay_nothing, false},
+    {"statement", replay_statement, false},
     {"end", replay_end, false},
 };
 

@@ -129,6 +129,7 @@ State *state_create(bool is_temporary) {
                      .databases = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_database),
                      .tables_by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, state_free_table),
                      .tables_by_name = g_hash_table_new(hash_table_name, table_names_equal),
+                     .run_marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                      .garbage = g_array_new(false, false, sizeof(Garbage))};
     g_array_set_clear_func(state->garbage, clear_garbage);
     state_put_database(state, &(Database){.name = DEFAULT_DATABASE});
@@ -136,6 +137,7 @@ State *state_create(bool is_temporary) {
 }
 
 void state_destroy(State *state) {
+    g_hash_table_unref(state->run_marks);
     g_hash_table_unref(state->databases);
     g_hash_table_unref(state->tables_by_name);
     g_hash_table_unref(state->tables_by_id);
@@ -349,6 +351,14 @@ void state_forget_loaded(TableState *table, uint64_t id) {
         g_hash_table_remove(table->loaded_by_id, &id);
         g_ptr_array_remove(table->loaded, found);
     }
+}
+
+void state_mark_run(State *state, const char *run, const char *hash, uint64_t statement) {
+    size_t size = strlen(hash) + 1;
+    RunMark *mark = g_malloc(sizeof *mark + size);
+    mark->statement = statement;
+    memcpy(mark->hash, hash, size);
+    g_hash_table_replace(state->run_marks, g_strdup(run), mark);
 }
 
 void state_add_garbage(State *state, uint64_t version, const char *path) {

@@ -37,6 +37,7 @@ typedef struct State {
     GHashTable *databases;
     GHashTable *tables_by_id;
     GHashTable *tables_by_name; /* a set of TableDefinition */
+    GHashTable *run_marks;      /* from a run's name to its RunMark */
     GArray *garbage;            /* of Garbage, oldest first */
 } State;
 
@@ -74,6 +75,7 @@ void state_remove_file(State *state, TableState *table, PartitionState *partitio
 void state_widen_range(TableState *table, size_t column, Range range);
 void state_put_loaded(TableState *table, const LoadedFile *file);
 void state_forget_loaded(TableState *table, uint64_t id);
+void state_mark_run(State *state, const char *run, const char *hash, uint64_t statement);
 void state_add_garbage(State *state, uint64_t version, const char *path);
 /* Forgets the garbage of versions up to this one. */
 void state_forget_garbage(State *state, uint64_t version);

@@ -42,19 +42,29 @@ struct Transaction {
     GString *records;
     GString *temporary_records;
     bool overwrites;
+    bool is_marked;
     GArray *conditions;
     GHashTable *dropped; /* the set of the ids of tables */
     GPtrArray *own_files;
 };
 
-Transaction *transaction_begin(Catalog *catalog, Provenance provenance) {
-    Pool *pool = pool_create();
+static Provenance copy_provenance(Pool *pool, Provenance provenance) {
     provenance.run = provenance.run ? pool_string(pool, provenance.run) : NULL;
     provenance.script_hash = provenance.script_hash ? pool_string(pool, provenance.script_hash) : NULL;
+    return provenance;
+}
+
+void transaction_mark(Transaction *transaction, Provenance provenance) {
+    transaction->provenance = copy_provenance(transaction->pool, provenance);
+    transaction->is_marked = true;
+}
+
+Transaction *transaction_begin(Catalog *catalog, Provenance provenance) {
+    Pool *pool = pool_create();
     Transaction *transaction = pool_new(pool, Transaction);
     *transaction = (Transaction){.catalog = catalog,
                                  .pool = pool,
-                                 .provenance = provenance,
+                                 .provenance = copy_provenance(pool, provenance),
                                  .snapshot = catalog->lasting->version,
                                  .records = g_string_new(NULL),
                                  .temporary_records = g_string_new(NULL),
@@ -431,7 +441,7 @@ static bool commit_to_log(Transaction *transaction, Error *error) {
 bool transaction_commit(Transaction *transaction, Error *error) {
     Catalog *catalog = transaction->catalog;
     bool changes_log = comm_any(catalog->runtime->comm, catalog_is_root(catalog) && transaction->records->len > 0);
-    if (changes_log && !commit_to_log(transaction, error))
+    if ((changes_log || transaction->is_marked) && !commit_to_log(transaction, error))
         return false;
     g_ptr_array_set_size(transaction->own_files, 0);
     return catalog_apply(catalog, catalog->temporary, transaction->temporary_records, error);

@@ -27,6 +27,9 @@ typedef struct Provenance {
 /* Between catalog_refresh() and catalog_release(). */
 Transaction *transaction_begin(Catalog *catalog, Provenance provenance);
 
+/* Replaces the provenance, and has an entry written even if nothing changes. */
+void transaction_mark(Transaction *transaction, Provenance provenance);
+
 /* Collective. Pointers into the catalog are stale afterwards, whether it succeeds or not. */
 bool transaction_commit(Transaction *transaction, Error *error);
 

@@ -35,7 +35,8 @@ static bool add_path(Pool *pool, const char *path, int depth, TextFiles *list, E
     if (stat(path, &status) != 0)
         return error_system(error, "cannot read %s", path);
     if (S_ISREG(status.st_mode)) {
-        TextFile file = {.path = pool_string(pool, path), .size = (uint64_t)status.st_size};
+        TextFile file = {
+            .path = pool_string(pool, path), .size = (uint64_t)status.st_size, .modified = text_file_time(&status)};
         pool_append(pool, list->files, list->count, file);
         return true;
     }
@@ -100,7 +101,7 @@ bool text_files_find(Pool *pool, const char *path, TextFiles *list, Error *error
     return add_path(pool, path, 0, list, error);
 }
 
-/* A list is its count, then each file's size and terminated path. */
+/* A list is its count, then each file's size, time and terminated path. */
 static GBytes *pack_lists(const TextFiles *lists, size_t count) {
     GString *packed = g_string_new(NULL);
     for (const TextFiles *list = lists; list < lists + count; list++) {
@@ -108,6 +109,7 @@ static GBytes *pack_lists(const TextFiles *lists, size_t count) {
         g_string_append_len(packed, (const char *)&files, sizeof files);
         for (const TextFile *file = list->files; file < list->files + list->count; file++) {
             g_string_append_len(packed, (const char *)&file->size, sizeof file->size);
+            g_string_append_len(packed, (const char *)&file->modified, sizeof file->modified);
             g_string_append_len(packed, file->path, (gssize)strlen(file->path) + 1);
         }
     }
@@ -119,8 +121,10 @@ static void unpack_lists(Pool *pool, const char *packed, TextFiles *lists, size_
         uint64_t files = load_64(packed);
         packed += sizeof files;
         while (list->count < files) {
-            TextFile file = {.size = load_64(packed), .path = pool_string(pool, packed + sizeof file.size)};
-            packed += sizeof file.size + strlen(file.path) + 1;
+            TextFile file = {.size = load_64(packed), .modified = (int64_t)load_64(packed + sizeof file.size)};
+            packed += sizeof file.size + sizeof file.modified;
+            file.path = pool_string(pool, packed);
+            packed += strlen(file.path) + 1;
             pool_append(pool, list->files, list->count, file);
         }
     }
@@ -140,6 +144,13 @@ bool text_files_list(const Runtime *runtime, Pool *pool, const char *const *path
     if (!is_root)
         unpack_lists(pool, g_bytes_get_data(packed, NULL), lists, count);
     return true;
+}
+
+uint64_t text_files_cut(TextFiles list, size_t share, size_t count) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < list.count; i++)
+        total += text_file_weight(&list.files[i]);
+    return total / count * share + total % count * share / count;
 }
 
 /* A file that cannot be read gives a guess. The scan reports it. */

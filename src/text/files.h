@@ -4,12 +4,20 @@
 #include "column/value.h"
 #include "partition/runtime.h"
 
+#include <sys/stat.h>
+
 typedef struct TextFile {
     const char *path;
     uint64_t size;          /* nothing past it is read, even if the file has grown since */
     uint64_t start;         /* 0, or the offset of the first record to read; for gzip, in the unpacked bytes */
     const Value *constants; /* the values of the scan's last `constant_width` columns */
+    int64_t modified;       /* as text_file_time() gave it along with the size */
 } TextFile;
+
+/* Nanoseconds since 1970. */
+static inline int64_t text_file_time(const struct stat *status) {
+    return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec);
+}
 
 /* The first byte on disk that counts as work to share out. A gzip file's `start` may lie beyond its size. */
 static inline uint64_t text_file_origin(const TextFile *file) {
@@ -34,6 +42,9 @@ bool text_files_find(Pool *pool, const char *path, TextFiles *list, Error *error
  */
 bool text_files_list(const Runtime *runtime, Pool *pool, const char *const *paths, size_t count, TextFiles *lists,
                      Error *error);
+
+/* Local. Where share number `share` of `count` equal ones starts in the files' bytes, taken as one sequence. */
+uint64_t text_files_cut(TextFiles list, size_t share, size_t count);
 
 /* Collective. A rough number of rows, from the sizes and the start of the largest file. The same on every rank. */
 double text_files_estimate_rows(const Runtime *runtime, TextFiles list);

@@ -1,6 +1,7 @@
 #include "text/slices.h"
 
 #include "text/head.h"
+#include "text/presence.h"
 
 /* A reading that lags by more than this catches up a batch at a time. */
 enum { FAR_BEHIND = 1 << 20 };
@@ -96,16 +97,15 @@ bool slices_settle(const Runtime *runtime, const TextScan *scan, uint64_t cut, u
 bool slices_agree(const Runtime *runtime, const TextScan *scan, Slice *slice, Error *error) {
     size_t ranks = comm_size(runtime->comm);
     size_t rank = comm_rank(runtime->comm);
-    uint64_t total = 0;
-    for (size_t i = 0; i < scan->list.count; i++)
-        total += text_file_weight(&scan->list.files[i]);
+    if (!presence_check(runtime, scan->list, error))
+        return false;
     uint64_t mine = 0;
-    bool ok = slices_settle(runtime, scan, total / ranks * rank + total % ranks * rank / ranks, &mine, error);
+    bool ok = slices_settle(runtime, scan, text_files_cut(scan->list, rank, ranks), &mine, error);
     if (!comm_agree(runtime->comm, ok, error))
         return false;
     g_autofree uint64_t *boundaries = g_new(uint64_t, ranks + 1);
     comm_gather_all(runtime->comm, &mine, sizeof mine, boundaries);
-    boundaries[ranks] = total;
+    boundaries[ranks] = text_files_cut(scan->list, ranks, ranks);
     *slice = (Slice){0};
     for (size_t i = 0; i <= rank; i++)
         slice->from = MAX(slice->from, boundaries[i]);
