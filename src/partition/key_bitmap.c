@@ -63,19 +63,24 @@ VECTORIZED static void set_bits(uint64_t *restrict words, const uint64_t *restri
 VECTORIZED static size_t list_keys(const uint64_t *words, size_t *next, uint64_t *keys) {
     size_t end = words ? memory_size(words) / sizeof *words : 0;
     size_t count = 0;
-    size_t at = *next;
-    for (; at < end && count <= BATCH_ROWS - 64; at++) {
-        uint64_t word = words[at];
-        size_t ones = (size_t)__builtin_popcountll(word);
-        /* Four at a time, needed or not, so that sparse words cost no mispredicted branch. */
-        size_t done = 0;
-        do {
-            for (size_t i = 0; i < 4; i++, word &= word - 1)
-                keys[count + done++] = at * 64 + (size_t)__builtin_ctzll(word | (uint64_t)1 << 63);
-        } while (done < ones);
-        count += ones;
+    while (*next < end && count <= BATCH_ROWS - 64) {
+        size_t first = *next;
+        size_t span = MIN(end - first, 64);
+        uint64_t occupied = 0;
+        for (size_t i = 0; i < span; i++)
+            occupied |= (uint64_t)(words[first + i] != 0) << i;
+        for (; occupied != 0 && count <= BATCH_ROWS - 64; occupied &= occupied - 1) {
+            size_t at = first + (size_t)__builtin_ctzll(occupied);
+            uint64_t word = words[at];
+            size_t ones = (size_t)__builtin_popcountll(word);
+            /* Four at a time, needed or not, so that sparse words cost no mispredicted branch. */
+            for (size_t done = 0; done < ones;)
+                for (size_t i = 0; i < 4; i++, word &= word - 1)
+                    keys[count + done++] = at * 64 + (size_t)__builtin_ctzll(word | (uint64_t)1 << 63);
+            count += ones;
+        }
+        *next = first + (occupied != 0 ? (size_t)__builtin_ctzll(occupied) : span);
     }
-    *next = at;
     return count;
 }
 

@@ -220,26 +220,51 @@ TEMPLATE void add_hashed(KeyTable *shared, const uint64_t *keys, size_t words, s
     shared->count = table.count;
 }
 
+static void add_packed(KeyTable *table, const uint64_t *keys, size_t rows, uint32_t *numbers) {
+    size_t words = key_packer_words(table->packer);
+    if (table->direct)
+        add_direct(table, keys, rows, numbers);
+    else if (words == 1)
+        add_hashed(table, keys, 1, rows, numbers);
+    else if (words == 2)
+        add_hashed(table, keys, 2, rows, numbers);
+    else
+        add_hashed(table, keys, words, rows, numbers);
+}
+
 VECTORIZED static bool has_long_runs(const uint64_t *keys, size_t rows) {
+    size_t sample = MIN(rows, 256);
     size_t changes = 0;
-    for (size_t row = 1; row < rows; row++)
+    for (size_t row = 1; row < sample; row++)
         changes += keys[row] != keys[row - 1];
-    return changes < rows / 2;
+    return changes < sample / 4;
 }
 
 /* Logs come in runs of one user or one session. Only the first key of each run is looked up. */
-static void add_hashed_runs(KeyTable *table, const uint64_t *keys, size_t rows, uint32_t *numbers) {
+VECTORIZED static void add_runs(KeyTable *table, const uint64_t *keys, size_t rows, uint32_t *numbers) {
+    enum { STRIDE = 16 };
     uint64_t firsts[BATCH_ROWS];
-    uint32_t found[BATCH_ROWS] = {0};
-    size_t run = 0;
-    firsts[numbers[0] = 0] = keys[0];
-    for (size_t row = 1; row < rows; row++) {
-        run += keys[row] != keys[row - 1];
-        firsts[numbers[row] = (uint32_t)run] = keys[row];
+    uint32_t starts[BATCH_ROWS + 1];
+    size_t count = 1;
+    starts[0] = 0;
+    firsts[0] = keys[0];
+    for (size_t first = 1; first < rows; first += STRIDE) {
+        if (first + STRIDE <= rows && memcmp(keys + first - 1, keys + first, STRIDE * sizeof *keys) == 0)
+            continue;
+        for (size_t row = first; row < MIN(first + STRIDE, rows); row++) {
+            starts[count] = (uint32_t)row;
+            count += keys[row] != keys[row - 1];
+        }
     }
-    add_hashed(table, firsts, 1, run + 1, found);
-    for (size_t row = 0; row < rows; row++)
-        numbers[row] = found[numbers[row]];
+    starts[count] = (uint32_t)rows;
+    for (size_t run = 1; run < count; run++)
+        firsts[run] = keys[starts[run]];
+    add_packed(table, firsts, count, numbers);
+    for (size_t run = count; run-- > 0;) {
+        uint32_t number = numbers[run];
+        for (size_t row = starts[run]; row < starts[run + 1]; row++)
+            numbers[row] = number;
+    }
 }
 
 bool key_table_add(KeyTable *table, const Vector *keys, size_t rows, uint32_t *numbers, Error *error) {
@@ -248,17 +273,8 @@ bool key_table_add(KeyTable *table, const Vector *keys, size_t rows, uint32_t *n
     if (!key_packer_load(table->packer, keys, rows, &outgrown, error) || (outgrown && !widen(table, error)) ||
         !make_room(table, rows, error) || !(packed = key_packer_pack(table->packer, NULL, error)))
         return false;
-    size_t words = key_packer_words(table->packer);
-    if (table->direct)
-        add_direct(table, packed, rows, numbers);
-    else if (words == 1 && has_long_runs(packed, rows))
-        add_hashed_runs(table, packed, rows, numbers);
-    else if (words == 1)
-        add_hashed(table, packed, 1, rows, numbers);
-    else if (words == 2)
-        add_hashed(table, packed, 2, rows, numbers);
-    else
-        add_hashed(table, packed, words, rows, numbers);
+    bool is_costly = key_packer_words(table->packer) == 1 && key_packer_bits(table->packer) > ALWAYS_DIRECT_BITS;
+    (is_costly && has_long_runs(packed, rows) ? add_runs : add_packed)(table, packed, rows, numbers);
     return true;
 }
 
