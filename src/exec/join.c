@@ -201,7 +201,8 @@ static bool join_distributed(Join *join, Error *error) {
         ok = join_spools(join, g_steal_pointer(&join->left.broadcast), g_steal_pointer(&join->right.staying), 0, 1,
                          error);
     return comm_agree(comm, ok, error) && load_broadcast(join, join->right.broadcast, error) &&
-           comm_agree(comm, spool_consume(join->left.staying, join_table_sink(join->table), error), error);
+           stage_end(join->executor, join->sink, spool_consume(join->left.staying, join_table_sink(join->table), error),
+                     error);
 }
 
 static bool run_partitioned(Join *join, Spool *right, Error *error) {
@@ -257,7 +258,8 @@ bool join_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilte
     meter_note_method(executor, broadcasts ? "broadcast" : "partitioned");
     ok = ok &&
          (broadcasts ? run_broadcast(&join, right.spool, filters, error) : run_partitioned(&join, right.spool, error));
-    if (ok && (!broadcasts || keeps_unmatched_right(plan)))
+    /* A stage of its own: a rank whose sink filled has stopped marking matches, so all must first learn of that. */
+    if (ok && keeps_unmatched_right(plan))
         ok = stage_end(executor, sink, join_table_finish(join.table, executor->runtime->comm, error), error);
     spool_destroy(right.spool);
     join_table_destroy(join.table);

@@ -150,7 +150,8 @@ static bool sort_in_memory(Runtime *runtime, Spool *rows, Ordering ordering, Sin
 }
 
 static size_t range_count(const Executor *executor, uint64_t bytes) {
-    return MIN(bytes / MIN(RANGE_BYTES, executor_share(executor) / 4) + 2, partitions_fan_out(executor->runtime, 1));
+    return MIN(bytes / CLAMP(executor_share(executor) / 4, 1, RANGE_BYTES) + 2,
+               partitions_fan_out(executor->runtime, 1));
 }
 
 /* Ranges are cut again only while that makes them smaller than `enclosing_rows`. */
@@ -185,9 +186,11 @@ bool sort_spool(Executor *executor, Spool *rows, Ordering ordering, Sink *sink, 
 static bool sort_across_ranks(Executor *executor, Spool *rows, Ordering ordering, Sink *sink, Error *error) {
     Runtime *runtime = executor->runtime;
     size_t ranks = comm_size(runtime->comm);
-    size_t per_rank = range_count(executor, comm_sum(runtime->comm, sorting_bytes(rows)) / ranks);
+    /* Ranks differ in the memory they have left, and must cut the same ranges. */
+    int64_t per_rank = (int64_t)range_count(executor, comm_sum(runtime->comm, sorting_bytes(rows)) / ranks);
+    comm_reduce(runtime->comm, REDUCE_MAX, &per_rank, 1);
     bool is_few = comm_sum(runtime->comm, spool_rows(rows)) <= tuning_pick(runtime->tuning, FEW_ROWS, 2);
-    size_t count = is_few ? 1 : MIN(per_rank * ranks, partitions_fan_out(runtime, 0));
+    size_t count = is_few ? 1 : MIN((size_t)per_rank * ranks, partitions_fan_out(runtime, 0));
     Partitions *ranges = partitions_create(runtime, spool_types(rows), spool_width(rows), count);
     bool ok = split(runtime, runtime->comm, rows, ordering, ranges, error) && partitions_exchange(ranges, error);
     spool_destroy(rows);

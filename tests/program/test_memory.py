@@ -53,6 +53,15 @@ class Bounded(ProgramTest):
         self.assertIn("--temp", self.error(query, "--memory", "24M", "--temp", temp / "missing"))
         self.assertIn("--memory", self.error("SELECT size(collect_list(label)) FROM t", "--memory", "8M", ranks=2))
 
+    def test_a_sort_agrees_on_its_ranges_when_one_rank_has_less_room(self) -> None:
+        """The groups of the first branch are all on rank 0 while the second is sorted."""
+        self.sql("CREATE TABLE t AS SELECT explode(sequence(1, 400000)) AS n")
+        query = """
+            SELECT count(*), sum(c) FROM (SELECT count(*) AS c FROM (
+                SELECT n % 100000 AS n FROM (SELECT explode(sequence(1, 300000)) AS n) e
+                UNION ALL SELECT n FROM (SELECT n FROM t ORDER BY n * 7919L % 400009 LIMIT 600000) s) u GROUP BY n) g"""
+        self.assertEqual(self.rows(query, "--memory", "16M", ranks=2), [["400001", "700000"]])
+
     def test_a_hot_key_is_spread_over_the_ranks(self) -> None:
         self.sql(SETUP)
         for join in ("t a JOIN t b ON a.skewed = b.n - 1", "t a JOIN t b ON a.n - 1 = b.skewed"):
