@@ -306,7 +306,28 @@ static inline bool read_regular_time(Text text, int64_t *days, int64_t *time) {
     return calendar_is_valid(date) && clock[0] < 24 && clock[1] < 60 && clock[2] < 60;
 }
 
-static Parsed parse_day_and_time(Text text, int64_t *days, int64_t *time) {
+static void take_zone(Cursor *cursor, bool may_have_offset) {
+    take(cursor, ' ');
+    Text name = {cursor->at, MIN((size_t)(cursor->end - cursor->at), strlen("UTC"))};
+    if (is_word(name, "utc") || is_word(name, "gmt"))
+        cursor->at += name.length;
+    else
+        take(cursor, 'Z');
+    int64_t ignored;
+    if (may_have_offset && (take(cursor, '+') || take(cursor, '-')) && take_field(cursor, 1, 4, &ignored) &&
+        take(cursor, ':'))
+        take_field(cursor, 2, 2, &ignored);
+}
+
+static Parsed take_loose_clock(Cursor *cursor, int64_t *microseconds) {
+    int64_t hour = 0;
+    if (cursor->end - cursor->at > 2 || !take_field(cursor, 1, 2, &hour))
+        return take_clock(cursor, microseconds);
+    *microseconds = hour * 3600 * MICROSECONDS_PER_SECOND;
+    return hour < 24 ? PARSED_EXACT : PARSED_OUT_OF_RANGE;
+}
+
+static Parsed parse_day_and_time(Text text, bool is_loose, int64_t *days, int64_t *time) {
     Cursor cursor = cursor_of(text);
     int64_t year = 0;
     int64_t month = 0;
@@ -316,8 +337,8 @@ static Parsed parse_day_and_time(Text text, int64_t *days, int64_t *time) {
         return PARSED_INVALID;
     Parsed parsed = PARSED_EXACT;
     if (take(&cursor, ' ') || take(&cursor, 'T')) {
-        parsed = take_clock(&cursor, time);
-        take(&cursor, 'Z');
+        parsed = is_loose ? take_loose_clock(&cursor, time) : take_clock(&cursor, time);
+        take_zone(&cursor, is_loose);
     }
     CivilDate date = {(int32_t)year, (int32_t)month, (int32_t)day};
     if (cursor.at != cursor.end || parsed == PARSED_INVALID)
@@ -326,17 +347,26 @@ static Parsed parse_day_and_time(Text text, int64_t *days, int64_t *time) {
     return calendar_is_valid(date) ? parsed : PARSED_OUT_OF_RANGE;
 }
 
-Parsed parse_timestamp(Text text, int64_t *microseconds) {
+static inline Parsed read_timestamp(Text text, bool is_loose, int64_t *microseconds) {
     int64_t days = 0;
     int64_t time = 0;
-    Parsed parsed = read_regular_time(text, &days, &time) ? PARSED_EXACT : parse_day_and_time(text, &days, &time);
+    Parsed parsed =
+        read_regular_time(text, &days, &time) ? PARSED_EXACT : parse_day_and_time(text, is_loose, &days, &time);
     *microseconds = parsed <= PARSED_INEXACT ? days * MICROSECONDS_PER_DAY + time : 0;
     return parsed;
 }
 
+Parsed parse_timestamp(Text text, int64_t *microseconds) {
+    return read_timestamp(text, false, microseconds);
+}
+
+Parsed parse_loose_timestamp(Text text, int64_t *microseconds) {
+    return read_timestamp(text, true, microseconds);
+}
+
 Parsed parse_date(Text text, int64_t *days) {
     int64_t time = 0;
-    Parsed parsed = read_regular_time(text, days, &time) ? PARSED_EXACT : parse_day_and_time(text, days, &time);
+    Parsed parsed = read_regular_time(text, days, &time) ? PARSED_EXACT : parse_day_and_time(text, false, days, &time);
     return parsed == PARSED_EXACT && time != 0 ? PARSED_INEXACT : parsed;
 }
 

@@ -39,10 +39,13 @@ Parsed parse_decimal(Text text, int precision, int scale, Decimal *decimal);
 /* `true` or `false` in any letter case. */
 Parsed parse_boolean(Text text, int64_t *truth);
 
-/* `2017-11-25`, then perhaps a space or `T` and `8:05`, `08:05:09` or `08:05:09.123`, then perhaps `Z`. The year has
- * four digits, the other fields one or two. Digits beyond the microsecond are cut off, which is inexact. */
+/* `2017-11-25`, then perhaps a space or `T` and `8:05`, `08:05:09` or `08:05:09.123`, then perhaps `Z` or `UTC`.
+ * The year has four digits, the other fields one or two. Digits beyond the microsecond are cut off, which is inexact.
+ */
 Parsed parse_timestamp(Text text, int64_t *microseconds);
-/* The same forms. A time other than midnight is inexact. */
+/* For CAST. Also takes an hour alone, as in `2017-11-25 08`, and passes over an offset such as `+0800`. */
+Parsed parse_loose_timestamp(Text text, int64_t *microseconds);
+/* The forms of parse_timestamp(). A time other than midnight is inexact. */
 Parsed parse_date(Text text, int64_t *days);
 
 /* The part of those forms after the date. */

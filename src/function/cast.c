@@ -140,7 +140,8 @@ static inline Parsed text_to_scalar(UNUSED const Type *from, const Type *to, Val
     Text text = parse_trim(value->text);
     if (to->id == TYPE_DATE && text.length > 10 && (text.data[10] == ' ' || text.data[10] == 'T'))
         text.length = 10;
-    Parsed parsed = parse_value(to, text, value);
+    Parsed parsed =
+        to->id == TYPE_TIMESTAMP ? parse_loose_timestamp(text, &value->integer) : parse_value(to, text, value);
     return parsed == PARSED_OUT_OF_RANGE && !type_is_number(to) ? PARSED_INVALID : parsed;
 }
 

@@ -107,7 +107,8 @@ static KERNEL(timestamp_clock) {
 ROW_KERNEL(string_clock) {
     Text text = parse_trim(arguments[0].texts[row]);
     int64_t timestamp = 0;
-    if (parse_timestamp(text, &timestamp) > PARSED_INEXACT && parse_time_of_day(text, &timestamp) > PARSED_INEXACT)
+    if (parse_loose_timestamp(text, &timestamp) > PARSED_INEXACT &&
+        parse_time_of_day(text, &timestamp) > PARSED_INEXACT)
         return kernel_null(value);
     value->integer = clock_field(call->binding->data, timestamp);
     return true;
@@ -154,12 +155,6 @@ static bool date_as_string(int64_t days, Value *value, Arena *arena, Error *erro
     value->text = (Text){out, (size_t)(format_date(out, days) - out)};
     arena_commit(arena, value->text.length);
     return true;
-}
-
-ROW_KERNEL(add_months) {
-    int64_t days = arguments[0].integers[row];
-    return dates_add_months(&days, arguments[1].integers[row], true) ? date_as_string(days, value, arena, error)
-                                                                     : kernel_null(value);
 }
 
 ROW_KERNEL(last_day) {
@@ -311,8 +306,6 @@ static const Function ROWS[] = {
      "The DATE so many days earlier."},
     {"datediff", FUNCTION_SCALAR, 0, 2, 2, CHEAP_SIGNATURE("D", TYPE_INT, days_between), "datediff(end, start)",
      "The days from one date to another, whatever the times of day."},
-    {"add_months", FUNCTION_SCALAR, 0, 2, 2, SIGNATURE("Di", TYPE_STRING, add_months), "add_months(date, months)",
-     "The date so many months later, as a string. The last day of a month goes to the last day."},
     {"months_between", FUNCTION_SCALAR, 0, 2, 3, SIGNATURE("TTb", TYPE_DOUBLE, months_between),
      "months_between(end, start [, round])",
      "The months from one time to another. Unless the days of the month match, the rest counts 31 days to a month, to "

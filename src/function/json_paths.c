@@ -137,7 +137,9 @@ ROW_KERNEL(get_json_object) {
     if (!text_starts_with(path, text_of("$")))
         return kernel_null(value);
     Place place = {.json = arguments[0].texts[row]};
-    for (path = text_from(path, 1); path.length > 0 && place.json.length > 0;) {
+    /* Hive also reaches the items of an outermost array by `$.[0]`. */
+    for (path = text_from(path, text_starts_with(path, text_of("$.[")) ? 2 : 1);
+         path.length > 0 && place.json.length > 0;) {
         Step step;
         if (!take_step(&path, &step))
             return kernel_null(value);

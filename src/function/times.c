@@ -1,6 +1,7 @@
 /* The functions that involve a time zone or a date pattern. */
 #include "column/calendar.h"
 #include "column/parse.h"
+#include "function/dates.h"
 #include "function/divide.h"
 #include "function/kernel.h"
 #include "function/time_pattern.h"
@@ -134,12 +135,26 @@ ROW_KERNEL(from_unixtime) {
                : kernel_null(value);
 }
 
-ROW_KERNEL(date_format) {
-    const TimePattern *pattern = pattern_at(call, arguments, row, error);
-    int64_t wall = arguments[0].integers[row];
+static inline bool format_wall(Call *call, const TimePattern *pattern, int64_t wall, Value *value, Arena *arena,
+                               Error *error) {
     Zone *zone = pattern && pattern->has_zone ? clock_of(call)->local : NULL;
     int64_t utc = zone ? zone_to_utc(zone, floor_divide(wall, MICROSECONDS_PER_SECOND)) : 0;
     return pattern && format_time(pattern, wall, zone, utc, value, arena, error);
+}
+
+ROW_KERNEL(date_format) {
+    const TimePattern *pattern = pattern_at(call, arguments, row, error);
+    return format_wall(call, pattern, arguments[0].integers[row], value, arena, error);
+}
+
+ROW_KERNEL(add_months) {
+    int64_t wall = arguments[0].integers[row];
+    int64_t days = floor_divide(wall, MICROSECONDS_PER_DAY);
+    if (!dates_add_months(&days, arguments[1].integers[row], true))
+        return kernel_null(value);
+    Text name = call->binding->count > 2 ? arguments[2].texts[row] : text_of("yyyy-MM-dd");
+    return format_wall(call, open_named(clock_of(call), open_pattern, name, error),
+                       days * MICROSECONDS_PER_DAY + floor_modulo(wall, MICROSECONDS_PER_DAY), value, arena, error);
 }
 
 ROW_KERNEL(string_to_seconds) {
@@ -223,6 +238,9 @@ static const Function ROWS[] = {
      "to_unix_timestamp(time [, pattern])", "The same as unix_timestamp."},
     {"date_format", FUNCTION_SCALAR, 0, 2, 2, PATTERN(bind_pattern, "Ts", TYPE_STRING, date_format),
      "date_format(time, pattern)", "A date, timestamp or string as text in a pattern."},
+    {"add_months", FUNCTION_SCALAR, 0, 2, 3, SIGNATURE("Tis", TYPE_STRING, add_months),
+     "add_months(time, months [, pattern])",
+     "The date so many months later, as a string. The last day of a month goes to the last day."},
     {"from_utc_timestamp", FUNCTION_SCALAR, 0, 2, 2, bind_change_zone, &(const bool){true},
      "from_utc_timestamp(time, zone)", "What the zone's clocks show at a time in UTC."},
     {"to_utc_timestamp", FUNCTION_SCALAR, 0, 2, 2, bind_change_zone, &(const bool){false},

@@ -22,3 +22,5 @@ SELECT n, a FROM (SELECT posexplode(array('{"a":"x"}', '{"a":"y"', NULL, '[1]'))
 --> 1	NULL
 --> 2	NULL
 --> 3	NULL
+SELECT get_json_object('[{"a":1},{"a":2}]', '$.[1].a');
+--> 2

@@ -46,3 +46,10 @@ SELECT from_unixtime(ts), hour(from_unixtime(ts)), to_date(from_unixtime(ts)), f
 SELECT unix_timestamp('1969-12-31 19:00:00'), unix_timestamp(current_timestamp) = unix_timestamp(),
        current_date = to_date(from_unixtime(unix_timestamp())), current_database(), current_user() = logged_in_user();
 --> 0	true	true	default	true
+
+-- Logs write times with a zone, or with only the hour. As in Hive, the clock's reading is kept.
+SELECT hour('2019-10-01 05:00:04 UTC'), CAST('2007-07-02 16:10:09 +0200' AS TIMESTAMP),
+       date_format('2014-12-06 02', 'yyyyMMdd HH'), minute('2014-12-06T02:30:00-05:30'), hour('2014-12-06 02:30:00 PM');
+--> 5	2007-07-02 16:10:09	20141206 02	30	NULL
+SELECT add_months('2017-12-31 14:15:16', 2, 'yyyy-MM-dd HH:mm:ss'), add_months('1969-12-15 10:00:00', 1, 'MMM HH');
+--> 2018-02-28 14:15:16	Jan 10
