@@ -42,7 +42,8 @@ typedef struct Rows {
     const Node *node;
     ColumnList columns;
     const char **names;
-    const Scope *source; /* of a SELECT: its FROM clause's */
+    const Scope *source;     /* of a SELECT: its FROM clause's */
+    const size_t *file_name; /* the column that INPUT__FILE__NAME stands for, or NULL */
 } Rows;
 
 /* A bound FROM clause. */
@@ -173,6 +174,9 @@ const Expression *bind_name(const Clause *clause, const AstExpression *syntax);
 const Expression *bind_source_column(const Clause *clause, size_t column, size_t position);
 /* Adds an output for each column of `*` or `table.*`. */
 bool bind_star(const Clause *clause, const AstExpression *star, Output **outputs, size_t *count);
+/* Takes a name such as `(a|b)?+.+` for a regular expression, and adds the columns that it matches. False, with no
+ * error, if there are none. */
+bool bind_column_pattern(const Clause *clause, const AstExpression *syntax, Output **outputs, size_t *count);
 /* Sets `*output` to the one that a bare name stands for by the clause's rule, or to NULL. */
 bool bind_alias(const Clause *clause, const AstExpression *syntax, Output **output);
 

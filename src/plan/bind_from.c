@@ -20,6 +20,12 @@ static void add_rows(Planner *planner, const AstFrom *syntax, const Rows *rows, 
         scope_add(planner, from->scope, entry);
     }
     from->node = rows->node;
+    if (rows->file_name && !scope_find_name(from->scope, RELATION_FILE_NAME).entry) {
+        entry.name = RELATION_FILE_NAME;
+        entry.column = *rows->file_name;
+        entry.is_hidden = true;
+        scope_add(planner, from->scope, entry);
+    }
 }
 
 static bool bind_single(Binder *binder, Context context, const AstFrom *syntax, From *from) {
@@ -57,7 +63,7 @@ static AstNames shared_names(Planner *planner, const AstFrom *syntax, const Scop
     size_t count = 0;
     for (size_t i = 0; i < left->count; i++) {
         AstName name = {.name = left->entries[i].name, .position = syntax->position};
-        if (!left->entries[i].needs_table && scope_find_name(right, name.name).entry)
+        if (scope_star_takes(&left->entries[i], (AstNames){0}) && scope_find_name(right, name.name).entry)
             pool_append(planner->pool, names, count, name);
     }
     return (AstNames){count, names};

@@ -1,6 +1,7 @@
 /* Names in expressions: columns, their fields, aliases and stars. */
 #include "plan/bind.h"
 
+#include "base/java_regex.h"
 #include "base/suggest.h"
 
 static Output *find_output(const Select *select, const char *name, const Output *after) {
@@ -190,4 +191,24 @@ bool bind_star(const Clause *clause, const AstExpression *star, Output **outputs
     if (star->path.count == 0)
         return bind_error(binder, star->position, "* stands for no column, as there is no FROM clause");
     return scope_report_unknown_table(clause->scope, &star->path.items[star->path.count - 1], binder->planner->error);
+}
+
+bool bind_column_pattern(const Clause *clause, const AstExpression *syntax, Output **outputs, size_t *count) {
+    if (syntax->kind != AST_COLUMN)
+        return false;
+    AstNames table = {syntax->path.count - 1, syntax->path.items};
+    const char *name = table.items[table.count].name;
+    if (!strpbrk(name, "*+?|") || *count > MAX_COLUMNS || scope_find(clause->scope, syntax->path).entry)
+        return false;
+    g_autoptr(GString) pattern = java_regex_translate(name, strlen(name));
+    g_string_append(g_string_prepend(pattern, "(?:"), ")\\z");
+    g_autoptr(GRegex) regex = g_regex_new(pattern->str, G_REGEX_ANCHORED | G_REGEX_CASELESS, 0, NULL);
+    size_t before = *count;
+    for (size_t i = 0; regex && i < clause->scope->count; i++) {
+        const ScopeEntry *entry = &clause->scope->entries[i];
+        Output output = {.source = entry->column, .position = syntax->position, .name = entry->name};
+        if (scope_star_takes(entry, table) && g_regex_match(regex, entry->name, 0, NULL))
+            pool_append(clause->binder->planner->pool, *outputs, *count, output);
+    }
+    return *count > before;
 }

@@ -47,7 +47,10 @@ bool bind_sample(Binder *binder, Context context, const AstSample *sample, From 
     enum { BYTES_PER_VALUE = 8 };
     Planner *planner = binder->planner;
     if (sample->kind == AST_SAMPLE_ROWS || sample->kind == AST_SAMPLE_BYTES) {
-        uint64_t per_row = sample->kind == AST_SAMPLE_ROWS ? 1 : BYTES_PER_VALUE * MAX(from->scope->count, 1);
+        size_t width = 0;
+        for (size_t i = 0; i < from->scope->count; i++)
+            width += !from->scope->entries[i].is_hidden;
+        uint64_t per_row = sample->kind == AST_SAMPLE_ROWS ? 1 : BYTES_PER_VALUE * MAX(width, 1);
         from->node = node_limit(planner, from->node, 0, sample->count / per_row + (sample->count % per_row > 0));
         return true;
     }

@@ -48,6 +48,8 @@ static bool list_outputs(const Clause *clause, Generator *generator) {
                 return false;
             continue;
         }
+        if (item->aliases.count == 0 && bind_column_pattern(clause, syntax, &select->outputs, &select->output_count))
+            continue;
         if (bind_is_call_of(syntax, FUNCTION_TABLE)) {
             if (generator->item) {
                 bind_error(binder, syntax->position, "a SELECT list can have only one table function");

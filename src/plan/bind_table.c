@@ -52,7 +52,13 @@ static bool scan(Binder *binder, const Relation *relation, size_t position, Rows
     if (!relation)
         return bind_place_error(binder, position);
     *rows = rows_of_fields(binder->planner, relation->columns, relation->width);
-    rows->node = node_create(binder->planner, (Node){PLAN_SCAN, .defined = rows->columns, .relation = relation});
+    ColumnList defined = rows->columns;
+    if (relation->has_file_names) {
+        column_list_add(binder->planner->pool, &defined,
+                        planner_add_column(binder->planner, RELATION_FILE_NAME, type_of(TYPE_STRING)));
+        rows->file_name = &defined.ids[relation->width];
+    }
+    rows->node = node_create(binder->planner, (Node){PLAN_SCAN, .defined = defined, .relation = relation});
     return true;
 }
 
@@ -157,7 +163,9 @@ static const Plan *plan_argument(Binder *binder, Context context, const AstFrom 
     ColumnList columns = {0};
     const char **names = pool_array(binder->planner->pool, const char *, from.scope->count);
     for (size_t i = 0; i < from.scope->count; i++) {
-        names[i] = from.scope->entries[i].name;
+        if (from.scope->entries[i].is_hidden)
+            continue;
+        names[columns.count] = from.scope->entries[i].name;
         column_list_add(binder->planner->pool, &columns, from.scope->entries[i].column);
     }
     return lower_query(binder->planner, from.node, terms_of_columns(binder->planner, columns), names);

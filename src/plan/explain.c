@@ -51,12 +51,16 @@ static void add_top(Line line, uint64_t limit) {
         g_string_append_printf(line.text, "; top %" PRIu64, limit);
 }
 
+static Field column_at(const Relation *relation, size_t column) {
+    return column < relation->width ? relation->columns[column] : (Field){RELATION_FILE_NAME, type_of(TYPE_STRING)};
+}
+
 static void describe_scan(Line line, const ScanPlan *scan) {
     const Relation *relation = scan->relation;
     const ScanRequest *request = &scan->request;
     const char **names = pool_array(line.pool, const char *, request->column_count);
     for (size_t i = 0; i < request->column_count; i++)
-        names[i] = relation->columns[request->columns[i]].name;
+        names[i] = column_at(relation, request->columns[i]).name;
     const char **partition_names = pool_array(line.pool, const char *, relation->partition_width);
     for (size_t i = 0; i < relation->partition_width; i++)
         partition_names[i] = relation->columns[relation->width - relation->partition_width + i].name;
@@ -67,13 +71,13 @@ static void describe_scan(Line line, const ScanPlan *scan) {
         add_expression(line, i ? ", then " : "; where ", scan->filters[i], names);
     for (size_t i = 0; i < request->bounds_count; i++) {
         const ColumnBounds *bounds = &request->bounds[i];
-        const Field *column = &relation->columns[bounds->column];
+        Field column = column_at(relation, bounds->column);
         begin_item(line, i, "; bounds ");
-        g_string_append(line.text, column->name);
+        g_string_append(line.text, column.name);
         if (!bounds->low.is_null)
-            g_string_append_printf(line.text, " from %s", format_to_pool(line.pool, column->type, bounds->low));
+            g_string_append_printf(line.text, " from %s", format_to_pool(line.pool, column.type, bounds->low));
         if (!bounds->high.is_null)
-            g_string_append_printf(line.text, " to %s", format_to_pool(line.pool, column->type, bounds->high));
+            g_string_append_printf(line.text, " to %s", format_to_pool(line.pool, column.type, bounds->high));
     }
 }
 

@@ -13,12 +13,15 @@ typedef struct ScanRequest {
     const ColumnBounds *bounds; /* in the columns' own types */
 } ScanRequest;
 
+#define RELATION_FILE_NAME "input__file__name"
+
 typedef struct Relation Relation;
 struct Relation {
     const char *name;
     size_t width;
     const Field *columns;
     size_t partition_width; /* how many of the last columns are partition columns */
+    bool has_file_names;    /* a STRING column numbered `width`, which `*` leaves out, says where a row comes from */
     double estimated_rows;  /* the same on every rank */
 
     /* Collective. On failure every rank returns NULL with the same error. */

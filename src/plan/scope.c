@@ -21,18 +21,22 @@ void scope_add_all(Planner *planner, Scope *scope, const Scope *added) {
         scope_add(planner, scope, added->entries[i]);
 }
 
-bool scope_star_takes(const ScopeEntry *entry, AstNames path) {
+static bool belongs_to(const ScopeEntry *entry, AstNames path) {
     if (path.count == 0)
         return !entry->needs_table;
     return path.count <= 2 && g_strcmp0(entry->table, path.items[path.count - 1].name) == 0 &&
            (path.count == 1 || !entry->database || strcmp(entry->database, path.items[0].name) == 0);
 }
 
+bool scope_star_takes(const ScopeEntry *entry, AstNames path) {
+    return !entry->is_hidden && belongs_to(entry, path);
+}
+
 static ScopeMatch find_qualified(const Scope *scope, AstNames path, size_t used) {
     ScopeMatch match = {.used = used};
     for (size_t at = latest(scope, path.items[used - 1].name); at > 0; at = scope->entries[at - 1].namesake) {
         const ScopeEntry *entry = &scope->entries[at - 1];
-        if (!scope_star_takes(entry, (AstNames){used - 1, path.items}))
+        if (!belongs_to(entry, (AstNames){used - 1, path.items}))
             continue;
         if (match.entry && match.entry->column != entry->column)
             match.rival = match.entry;

@@ -12,6 +12,7 @@ typedef struct ScopeEntry {
     const char *name;
     size_t column;
     bool needs_table;    /* USING has merged it with its namesake */
+    bool is_hidden;      /* no star takes it */
     const Scope *source; /* for messages: what the subquery that it comes from could have output */
     size_t namesake;     /* 1 + the index of the last entry before it with the same name, or 0 */
 } ScopeEntry;

@@ -103,6 +103,7 @@ static bool prepare_text_table(TaskRelation *self, Error *error) {
     if (!relation_start_scan(self->task, &table->definition, &self->scan, error))
         return false;
     self->relation.open = open_text_table;
+    self->relation.has_file_names = true;
     if (table->partition_count == 0)
         return true;
     const Partition *sample = table->partitions[table->partition_count / 2];
@@ -145,6 +146,7 @@ const Relation *relation_of_text(Task *task, const TextScan *scan) {
     TaskRelation *self = create(
         task, (Relation){.name = scan->name, .width = scan->width, .columns = scan->columns, .open = open_listed});
     self->scan = *scan;
+    self->relation.has_file_names = true;
     self->relation.estimated_rows = text_files_estimate_rows(task->runtime, scan->list);
     return &self->relation;
 }

@@ -176,6 +176,9 @@ static bool refuse_value(TextSource *source, size_t column, const Misfits *misfi
 
 static bool read_column(Source *base, size_t column, const uint32_t *rows, size_t count, Vector *out, Error *error) {
     TextSource *source = (TextSource *)base;
+    if (column == source->scan.width)
+        return vector_repeat(out, type_of(TYPE_STRING), (Value){.text = text_of(source->records->file->path)}, count,
+                             &source->arena, error);
     if (column >= source->width)
         return vector_repeat(out, source->scan.columns[column].type,
                              source->records->file->constants[column - source->width], count, &source->arena, error);

@@ -21,7 +21,7 @@ typedef struct TextScan {
 } TextScan;
 
 /* Collective, with the same `scan` on every rank. The struct is copied; what it points to must outlive the source.
- * On failure every rank returns NULL with the same error. */
+ * On failure every rank returns NULL with the same error. The column numbered `width` is the path of the row's file. */
 Source *text_source_open(Runtime *runtime, const TextScan *scan, Error *error);
 
 /* In bytes of the files, each counted from its origin. A file that is not plain text lies wholly in one slice. */

@@ -74,3 +74,26 @@ SELECT CASE item WHEN 'pen' THEN 1 WHEN 'ink' THEN 2 END, price BETWEEN 10 AND 2
 --> 1	true
 --> 2	false
 --> NULL	false
+
+-- A regular expression stands for the columns that it matches.
+SELECT `(day|hour)?+.+`, t.`h.*` FROM (SELECT 1 id, 2 day, 3 hour, 4 clicks) t;
+--> 1	4	3
+SELECT `a+b` FROM (SELECT 1 `a+b`, 2 aab) t;
+--> 1
+SELECT `z.*` FROM (SELECT 1 id) t;
+--! unknown column z
+
+--file days/mon.csv
+--| 1,a
+--| 2,b
+--file days/tue.csv
+--| 3,a
+SELECT substring_index(INPUT__FILE__NAME, '/', -1), count(*) FROM 'days' GROUP BY 1 ORDER BY 1;
+--> mon.csv	2
+--> tue.csv	1
+CREATE EXTERNAL TABLE days (id INT, kind STRING) PARTITIONED BY (week INT) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',';
+ALTER TABLE days ADD PARTITION (week = 7) LOCATION 'days';
+SELECT * FROM days a NATURAL JOIN days b WHERE a.input__file__name LIKE '%tue.csv' AND week = 7;
+--> 3	a	7
+SELECT input__file__name FROM (SELECT * FROM days) t;
+--! unknown column input__file__name

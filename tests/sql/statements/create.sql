@@ -81,3 +81,9 @@ SELECT * FROM copy;
 DROP TABLE copy;
 SELECT next FROM copy;
 --> 2
+
+CREATE TABLE pairs (key INT, value STRING);
+DESCRIBE pairs key;
+--> key	int	
+DESCRIBE default.pairs value;
+--> value	string	
