@@ -66,7 +66,9 @@ static bool read_prompt(Input *input) {
         SqlPiece piece;
         if (sql_split(text_in(input->sql), 0, &piece))
             break;
-        g_string_truncate(input->sql, 0);
+        /* Comments alone are dropped, but for those such as @chart, which speak of the next statement. */
+        if (!strchr(input->sql->str, '@'))
+            g_string_truncate(input->sql, 0);
     }
     editor_remember(input->editor, g_strchomp(input->sql->str));
     return true;

@@ -69,6 +69,15 @@ class PromptTest(ProgramTest):
         self.type("SELECT 6 * 7;\n", r"42 \|.*skep> ")
         self.leave(CONTROL_D)
 
+    def test_a_report_takes_its_charts_from_typed_comments(self) -> None:
+        self.options += ("--report", "typed.html")
+        self.open_prompt()
+        self.type("-- @chart pie\n", "    > ")
+        self.type("SELECT 'a', 1;\n", "1 row in.*skep> ")
+        self.type("SELECT nonsense;\n", "error.*skep> ")
+        self.leave(CONTROL_D)
+        self.assertIn('"charts":[{"kind":"pie"', (self.folder / "typed.html").read_text("utf-8"))
+
     def test_completion_and_history(self) -> None:
         self.sql("CREATE TABLE visits AS SELECT 1 visitor_id, 2 duration")
         self.open_prompt()
