@@ -50,7 +50,10 @@ static void show_progress(void *context, double fraction_done) {
 }
 
 static void show_notice(void *context, SkepNotice kind, const char *message) {
-    erase_progress(context);
+    Console *console = context;
+    erase_progress(console);
+    if (console->report && kind == SKEP_NOTICE_WARNING)
+        report_add_warning(console->report, message);
     fprintf(stderr, "%s%s\n", kind == SKEP_NOTICE_WARNING ? "warning: " : "", message);
 }
 

@@ -29,6 +29,8 @@ typedef struct Statement {
     uint64_t row_limit;
     uint64_t kept_rows;
     size_t kept_bytes;
+    size_t warning_count;
+    const char **warnings;
 } Statement;
 
 struct Report {
@@ -212,6 +214,13 @@ bool report_add_rows(Report *report, SkepResult *result, Error *error) {
     return true;
 }
 
+void report_add_warning(Report *report, const char *message) {
+    Statement *statement = &report->statement;
+    if (statement->pool)
+        pool_append(statement->pool, statement->warnings, statement->warning_count,
+                    pool_string(statement->pool, message));
+}
+
 static void append_chart(GString *json, const Chart *chart, const Tally *tally, Pool *pool) {
     static const char *const ROLE_NAMES[] = {
         [ROLE_LABEL] = "label", [ROLE_MEASURE] = "measures", [ROLE_SPLIT] = "split"};
@@ -237,6 +246,11 @@ static void append_chart(GString *json, const Chart *chart, const Tally *tally, 
 static void end_result(Report *report, bool succeeded) {
     const Statement *statement = &report->statement;
     GString *json = report->json;
+    close_list(json, "],\"warnings\":[");
+    for (size_t i = 0; i < statement->warning_count; i++) {
+        append_text(json, text_of(statement->warnings[i]), VALUE_BYTES);
+        g_string_append_c(json, ',');
+    }
     close_list(json, "],");
     g_string_append_printf(json, "\"rowCount\":%" PRIu64 ",\"succeeded\":%s,\"charts\":[", statement->row_count,
                            succeeded ? "true" : "false");

@@ -15,6 +15,8 @@ void report_begin_statement(Report *report, const char *statement);
 /* Fails if a chart's comment is wrong, or does not fit the columns. */
 bool report_begin_result(Report *report, const SkepResult *result, Error *error);
 bool report_add_rows(Report *report, SkepResult *result, Error *error);
+/* Shown beside the running statement's result, if it has one. */
+void report_add_warning(Report *report, const char *message);
 /* The page does not show the result of a statement that failed. */
 void report_end_statement(Report *report, bool succeeded);
 

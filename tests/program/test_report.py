@@ -110,6 +110,12 @@ class ReportTest(ProgramTest):
         self.assertIn("warning: a @chart comment stands before a statement that has no result", done.stderr)
         self.assertEqual(self.parts(), [])
 
+    def test_a_querys_warning_goes_with_its_result(self) -> None:
+        self.write("log.csv", "1,a\n2,b\n3\n")
+        short, sound = self.report("SELECT * FROM 'log.csv'; SELECT 1")
+        self.assertIn("too few fields in 1 row", short["warnings"][0])
+        self.assertEqual(sound["warnings"], [])
+
     def test_a_failed_run_writes_nothing(self) -> None:
         self.error("SELECT 1; SELECT nope", "--report", "report.html")
         printed = self.error("CREATE DATABASE early", "--report", "missing/report.html")

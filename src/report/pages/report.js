@@ -1,7 +1,7 @@
 // Lays out a script's report. The data is {script, started, version, parts}, and a part is one of
 //
 //   {title}, {heading}
-//   {sql, caption, columns: [{name, type, isNumber}], rows, rowCount, succeeded, charts}
+//   {sql, caption, columns: [{name, type, isNumber}], rows, rowCount, succeeded, warnings, charts}
 //
 // `rows` are the first of `rowCount`. A cell is null, or text as skep prints it, so that no digit is lost.
 // A chart is {kind, title, label, measures, split}, the last three being lists of column numbers.
@@ -11,7 +11,7 @@
 const MOST_FIGURES = 8;
 const FIGURE_CHARACTERS = 24;
 const NARROW_COLUMNS = 6;
-const SHORT_ROWS = 3;
+const SHORT_ROWS = 6;
 
 function cellOf(tag, cell) {
   return cell === null ? element(`${tag}.null`, {}, 'NULL') : element(tag, {}, cell);
@@ -54,7 +54,7 @@ function countRows({ rows, rowCount }) {
 }
 
 function cardOf(result, chart, index) {
-  const caveats = new Set();
+  const caveats = new Set(result.warnings);
   const draw = result.rowCount > 0 && DRAWERS[chart.kind];
   const isFigures = !draw && fitsFigures(result);
   const count = countRows(result);
