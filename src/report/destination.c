@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define STAGED_PREFIX ".skep-output-"
+#define DESCRIPTORS "/proc/self/fd"
+
 /* What a pipe holds. */
 enum { BUFFER_BYTES = 64 << 10 };
 
@@ -24,6 +27,32 @@ static bool names_descriptor(const char *path) {
     return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") || g_str_has_prefix(path, "/proc/");
 }
 
+/* With no name, the file goes when the process does. Some file systems, such as NFS, cannot make one. */
+static int open_staged(Destination *destination, mode_t mode) {
+    g_autofree char *folder = g_path_get_dirname(destination->target);
+    int descriptor = access(DESCRIPTORS, F_OK) == 0 ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode) : -1;
+    if (descriptor >= 0)
+        return descriptor;
+    g_autofree char *staged = g_build_filename(folder, STAGED_PREFIX "XXXXXX", NULL);
+    descriptor = g_mkstemp_full(staged, O_WRONLY | O_CLOEXEC, (int)mode);
+    if (descriptor >= 0)
+        destination->staged = g_steal_pointer(&staged);
+    return descriptor;
+}
+
+/* A link cannot replace a file, so a nameless one takes a hidden name first. */
+static bool name_staged(Destination *destination) {
+    if (!destination->target || destination->staged)
+        return true;
+    g_autofree char *folder = g_path_get_dirname(destination->target);
+    g_autofree char *staged = g_strdup_printf("%s/" STAGED_PREFIX "%08x%08x", folder, g_random_int(), g_random_int());
+    g_autofree char *nameless = g_strdup_printf(DESCRIPTORS "/%d", destination->descriptor);
+    if (linkat(AT_FDCWD, nameless, AT_FDCWD, staged, AT_SYMLINK_FOLLOW) != 0)
+        return false;
+    destination->staged = g_steal_pointer(&staged);
+    return true;
+}
+
 static int open_file(Destination *destination, const char *path) {
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -34,11 +63,7 @@ static int open_file(Destination *destination, const char *path) {
     char *resolved = realpath(path, NULL);
     destination->target = g_strdup(resolved ? resolved : path);
     free(resolved);
-    g_autofree char *folder = g_path_get_dirname(destination->target);
-    g_autofree char *staged = g_build_filename(folder, ".skep-output-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(staged, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
-    if (descriptor >= 0)
-        destination->staged = g_steal_pointer(&staged);
+    int descriptor = open_staged(destination, exists ? 0600 : 0666);
     if (descriptor >= 0 && exists)
         fchmod(descriptor, old.st_mode & 0777);
     return descriptor;
@@ -60,6 +85,8 @@ Destination *destination_open(Memory *memory, const char *path, Error *error) {
 bool destination_commit(Destination *destination, Error *error) {
     if (!destination_flush(destination, error))
         return false;
+    if (!name_staged(destination))
+        return fail(destination, error);
     /* A network file system may report a full disk only now. */
     int closed = close(destination->descriptor);
     destination->descriptor = -1;

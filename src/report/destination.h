@@ -1,7 +1,8 @@
 /* Buffered bytes on their way to standard output or to a file. Everything here is local.
  *
- * A regular file is written under a hidden name and takes its own only when committed. So a failed run leaves the old
- * file as it was, and a query may read the file that its result replaces. A reader that went away is ERROR_CLOSED. */
+ * A regular file is written under no name or a hidden one, and takes its own only when committed. So a failed run
+ * leaves the old file as it was, and a query may read the file that its result replaces. A reader that went away is
+ * ERROR_CLOSED. */
 #pragma once
 
 #include "base/memory.h"
@@ -15,8 +16,8 @@ typedef struct Destination {
     int descriptor;
     bool is_terminal;
     char *name;   /* for messages */
-    char *staged; /* the hidden file, or NULL if the bytes go straight out */
-    char *target; /* what it is renamed to */
+    char *staged; /* the hidden name, or NULL */
+    char *target; /* the final name, or NULL if the bytes go straight out */
 } Destination;
 
 /* `path` is NULL for standard output. */

@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import os
 import resource
+import subprocess
 import unittest
 import zipfile
 from decimal import Decimal
@@ -80,6 +82,19 @@ class OutputFileTest(ProgramTest):
         self.error("SELECT 1; SELECT nope", "--output", old)
         self.assertIn("cannot write", self.error(count_to(100000), "--output", old, preexec_fn=limit_file_size))
         self.assertEqual((old.read_text(), list(self.folder.iterdir())), ("old", [old]))
+
+    def test_a_killed_run_leaves_nothing(self) -> None:
+        try:
+            os.close(os.open(self.folder, os.O_TMPFILE | os.O_WRONLY))
+        except OSError:
+            self.skipTest("the file system has no nameless files")
+        job = self.start("--output", "out.tsv", stdin=subprocess.PIPE)
+        assert job.stdin and job.stderr
+        print("SELECT 1;", file=job.stdin, flush=True)
+        self.assertIn("1 row", job.stderr.readline())
+        job.kill()
+        job.wait()
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_a_query_may_replace_its_input_through_a_link(self) -> None:
         data = self.write("data.csv", "n,s\n1,a\n2,b\n")
