@@ -225,6 +225,8 @@ static bool define_view(Task *task, const Plan *plan, TableDefinition *definitio
 bool create_view(Task *task, Error *error) {
     const AstStatement *syntax = task->syntax;
     const Table *holder;
+    if (syntax->must_exist && !lookup_table(task, &syntax->name, error))
+        return false;
     if (!create_find_holder(task, &holder, error))
         return false;
     if (holder && !(syntax->is_replace && holder->definition.kind == TABLE_VIEW))

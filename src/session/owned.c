@@ -7,10 +7,12 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define LIST_NAME "_skep_files"
+#define UNFINISHED "unfinished overwrite"
 
 bool owned_failed(Error *error, const char *action, const char *path) {
     int cause = errno;
@@ -82,7 +84,14 @@ bool owned_read(Pool *pool, const char *path, OwnedFolder *out, Error *error) {
     return true;
 }
 
-void owned_find_inserted(Pool *pool, TextFiles list, bool *inserted) {
+static bool refuse_unfinished(const char *folder, Error *error) {
+    error_set(error, "an overwrite of %s is under way or was cut short, so it may hold both old and new rows", folder);
+    return error_hint(error,
+                      "Let it finish, or run it again. To read the files as they are, remove the lines '" UNFINISHED
+                      "' from the folder's " LIST_NAME ".");
+}
+
+bool owned_find_inserted(Pool *pool, TextFiles list, bool *inserted, Error *error) {
     g_autofree char *folder = NULL;
     g_autofree char *text = NULL;
     g_autoptr(GHashTable) listed = NULL;
@@ -95,11 +104,26 @@ void owned_find_inserted(Pool *pool, TextFiles list, bool *inserted) {
             g_clear_pointer(&text, g_free);
             if (g_file_get_contents(path_join(pool, folder, LIST_NAME), &text, NULL, NULL))
                 listed = parse_list(pool, text);
+            if (listed && g_hash_table_contains(listed, UNFINISHED))
+                return refuse_unfinished(folder, error);
         }
         g_autofree char *name = g_path_get_basename(list.files[i].path);
         inserted[i] =
             listed && g_strcmp0(g_hash_table_lookup(listed, identity(pool, name, list.files[i].size)), "") == 0;
     }
+    return true;
+}
+
+int owned_lock(const char *path) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    while (folder >= 0 && flock(folder, LOCK_EX) != 0 && errno == EINTR)
+        continue;
+    return folder;
+}
+
+void owned_unlock(int lock) {
+    if (lock >= 0)
+        close(lock);
 }
 
 bool owned_check_alone(const OwnedFolder *folder, Error *error) {
@@ -172,7 +196,9 @@ bool owned_replace(Pool *pool, OwnedFolder *folder, const StagedFile *files, siz
     g_autoptr(GHashTable) old = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < folder->names.count; i++)
         g_hash_table_add(old, (void *)folder->names.items[i]);
-    if (!announce(pool, folder, files, count, 0, lines, error))
+    size_t steps = count + folder->names.count - (count > 0 && g_hash_table_contains(old, final_name(pool, 0, files)));
+    if (!announce(pool, folder, files, count, 0, lines, error) ||
+        (steps > 1 && !owned_append(path_join(pool, folder->path, LIST_NAME), text_of(UNFINISHED "\t\n"), error)))
         return false;
     for (size_t i = 0; i < count; i++) {
         const char *name = final_name(pool, i, &files[i]);

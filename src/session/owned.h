@@ -2,7 +2,8 @@
  *
  * The folder's `_skep_files` has a line for each file that skep put there: its name, a tab, its size, a tab, and for
  * a copy made by LOAD DATA a tag that identifies the source. A file is skep's only if both name and size are listed.
- * A line is on disk before its file gets its name, so a killed job leaves no file of its own unlisted. */
+ * A line is on disk before its file gets its name, so a killed job leaves no file of its own unlisted.
+ * While several files are being replaced, one further line says so, and the folder is not read. */
 #pragma once
 
 #include "base/error.h"
@@ -28,8 +29,14 @@ typedef struct StagedFile {
 /* A missing folder is empty. */
 bool owned_read(Pool *pool, const char *path, OwnedFolder *out, Error *error);
 
-/* Sets `inserted[i]` if list.files[i] is one that an INSERT wrote, and so holds nothing but rows. */
-void owned_find_inserted(Pool *pool, TextFiles list, bool *inserted);
+/* Sets `inserted[i]` if list.files[i] is one that an INSERT wrote, and so holds nothing but rows. Fails if a file
+ * lies in a folder that is half overwritten. */
+bool owned_find_inserted(Pool *pool, TextFiles list, bool *inserted, Error *error);
+
+/* Makes other jobs wait to change the folder until it is unlocked or this process ends. Does nothing if the
+ * folder is missing, or its file system has no locks. */
+int owned_lock(const char *path);
+void owned_unlock(int lock);
 
 /* Fails if the folder holds data files that are not skep's. */
 bool owned_check_alone(const OwnedFolder *folder, Error *error);

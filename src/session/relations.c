@@ -36,10 +36,11 @@ static Source *open_stored(const Relation *relation, const ScanRequest *request,
 
 static Source *open_text(Task *task, TextScan scan, Error *error) {
     bool *inserted = pool_array(task->pool, bool, scan.list.count);
-    if (comm_rank(task->comm) == 0 && !scan.format.is_bare)
-        owned_find_inserted(task->pool, scan.list, inserted);
+    if (!comm_agree(task->comm, !task_is_root(task) || owned_find_inserted(task->pool, scan.list, inserted, error),
+                    error))
+        return NULL;
     comm_broadcast(task->comm, 0, inserted, scan.list.count * sizeof *inserted);
-    scan.has_only_rows = inserted;
+    scan.has_only_rows = scan.format.is_bare ? NULL : inserted;
     return text_source_open(task->runtime, &scan, error);
 }
 

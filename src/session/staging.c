@@ -95,9 +95,13 @@ static void add_entry(Staging *staging, const char *const entry[ENTRY_WIDTH]) {
 }
 
 static bool check_folder(const Staging *staging, const char *path, Error *error) {
+    if (staging->mode != STAGING_REPLACE)
+        return true;
     OwnedFolder folder;
-    return staging->mode != STAGING_REPLACE ||
-           (owned_read(staging->task->pool, path, &folder, error) && owned_check_alone(&folder, error));
+    int lock = owned_lock(path);
+    bool ok = owned_read(staging->task->pool, path, &folder, error) && owned_check_alone(&folder, error);
+    owned_unlock(lock);
+    return ok;
 }
 
 bool staging_touch(Staging *staging, const char *folder, Error *error) {
@@ -191,7 +195,10 @@ static bool publish(const Staging *staging, const Destination *destination, Erro
 bool staging_publish(Staging *staging, Error *error) {
     staging->is_published = true;
     bool ok = true;
-    for (size_t i = 0; ok && i < staging->destination_count; i++)
+    for (size_t i = 0; ok && i < staging->destination_count; i++) {
+        int lock = owned_lock(staging->destinations[i].folder);
         ok = publish(staging, &staging->destinations[i], error);
+        owned_unlock(lock);
+    }
     return comm_agree(staging->task->comm, ok, error);
 }

@@ -377,7 +377,7 @@ drop
 
 alter
     : database name SET DBPROPERTIES subject_properties { STATEMENT->kind = AST_ALTER_DATABASE; STATEMENT->name = $2; }
-    | VIEW subject view_query                           { STATEMENT->is_replace = true; }
+    | VIEW subject view_query                           { STATEMENT->is_replace = STATEMENT->must_exist = true; }
     | VIEW subject alter_relation
     | TABLE subject alter_relation
     | TABLE subject alter_table

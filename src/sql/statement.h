@@ -105,7 +105,7 @@ typedef enum AstStatementKind {
     /* name, if_not_exists, is_external, is_temporary, columns, comment, partition_columns, bucket_columns,
      * bucket_count, format, location, properties, and at most one of like and query */
     AST_CREATE_TABLE,
-    /* Also ALTER VIEW AS. name, if_not_exists, is_replace, columns, comment, properties, query, text */
+    /* Also ALTER VIEW AS. name, if_not_exists, is_replace, must_exist, columns, comment, properties, query, text */
     AST_CREATE_VIEW,
     AST_CREATE_MODEL, /* name, if_not_exists, is_replace, options, query */
     AST_DROP_TABLE,   /* name, if_exists */
@@ -193,6 +193,7 @@ struct AstStatement {
     bool if_exists;
     bool if_not_exists;
     bool is_replace;
+    bool must_exist;
     bool is_external;
     bool is_temporary;
     bool is_local;

@@ -59,6 +59,15 @@ class Concurrency(ProgramTest):
         self.run_together(["INSERT OVERWRITE TABLE t SELECT n + 1 FROM t;" * 10] * 3)
         self.assertEqual(self.sql("SELECT n FROM t"), "30\n")
 
+    def test_writers_of_text_take_turns(self) -> None:
+        self.sql("CREATE TABLE t (n INT) LOCATION 'text'")
+        self.run_together([f"INSERT INTO t VALUES ({job});" * 10 for job in range(4)])
+        self.assertEqual(self.sql("SELECT count(*), sum(n) FROM t"), "40\t60\n")
+        # Each branch of a union is a file of its own.
+        unions = [" UNION ALL ".join([f"SELECT {job}"] * job) for job in (1, 2, 3, 4)]
+        self.run_together([f"INSERT OVERWRITE TABLE t {union};" * 15 for union in unions])
+        self.assertIn(self.sql("SELECT n FROM t"), [f"{job}\n" * job for job in (1, 2, 3, 4)])
+
     def test_merging_loses_no_insert(self) -> None:
         self.sql("CREATE TABLE t (n INT)")
         inserts = "".join(f"INSERT INTO t VALUES ({n});" for n in range(40))

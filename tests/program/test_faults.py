@@ -104,6 +104,16 @@ class InjectedFaults(WarehouseTest):
         new = "1\t1\ta\n1\t3\tNULL\n2\t2\tb\n5\t7\tx\n"
         self.check_each_fault("LOAD DATA INPATH 'in' INTO TABLE t PARTITION (p = 5)", new, ["kill", "full"])
 
+    def test_half_an_overwrite_of_text_is_not_read(self) -> None:
+        overwrite = "INSERT OVERWRITE TABLE t SELECT 4 UNION ALL SELECT 5"
+        self.sql("CREATE TABLE t (n INT) LOCATION 'warehouse/text';" + "INSERT INTO t VALUES (1);" * 3)
+        seen = set()
+        for where, _ in self.each_fault(overwrite, ["kill"]):
+            found = self.skep("-S", "-e", "SELECT n FROM t", status=None)
+            seen.add("refused" if "was cut short" in found.stderr else found.stdout)
+            self.assertEqual(self.sql(f"{overwrite}; SELECT n FROM t"), "4\n5\n", where)
+        self.assertEqual(seen - {"4\n5\n"}, {"1\n1\n1\n", "refused"})
+
     def test_concatenate(self) -> None:
         self.sql(SETUP)
         old = self.sql(CONTENTS)

@@ -55,3 +55,5 @@ DROP VIEW totals;
 SHOW TABLES;
 --> sales
 --> scratch
+ALTER VIEW missing AS SELECT 1;
+--! unknown table.* missing
