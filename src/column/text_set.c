@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-enum { FIRST_SLOTS = 256, PREFETCH_ABOVE = 1 << 14, AHEAD = 16 };
+enum { FIRST_SLOTS = 256, CACHED_STRINGS = 1 << 13, AHEAD = 24 };
 
 static const uint32_t UNKNOWN = NO_ROW - 1;
 
@@ -96,41 +96,69 @@ static bool insert(TextSet *set, Text text, uint64_t tag, size_t at, Error *erro
     return true;
 }
 
-/* Three dependent misses lie between a hash and its string: the slot, the Text, the bytes. */
-TEMPLATE void prefetch(const TextSet *set, const uint32_t *tags, size_t row, size_t rows) {
-    if (row + 3 * AHEAD >= rows)
-        return;
-    __builtin_prefetch(&set->slots[tags[row + 3 * AHEAD] & set->mask]);
-    uint64_t far = set->slots[tags[row + 2 * AHEAD] & set->mask];
-    uint64_t near = set->slots[tags[row + AHEAD] & set->mask];
-    if (far >> 32 == tags[row + 2 * AHEAD] && far != 0)
-        __builtin_prefetch(&set->texts[(uint32_t)far - 1]);
-    if (near >> 32 == tags[row + AHEAD] && near != 0)
-        __builtin_prefetch(set->texts[(uint32_t)near - 1].data);
+/* The first slot from `at` on that is free or has the tag. */
+static inline size_t probe(const uint64_t *slots, size_t mask, size_t at, uint32_t tag) {
+    for (at &= mask; (slots[at] != 0) & (slots[at] >> 32 != tag);)
+        at = (at + 1) & mask;
+    return at;
 }
 
-static bool look_up_flat(TextSet *set, const Text *texts, const uint8_t *nulls, size_t rows, bool add, uint32_t *codes,
+/* Three dependent cache misses lie between a hash and its string: the slot, the Text, the bytes. Each gets a pass of
+ * its own, which starts the next one's loads. Leaves the rows that need a full search in `rows`, and returns their
+ * count. */
+static size_t find_in_passes(const TextSet *set, const Text *texts, const uint32_t *tags, uint32_t *rows, size_t count,
+                             bool add, uint32_t *codes) {
+    const uint64_t *slots = set->slots;
+    const Text *held = set->texts;
+    size_t mask = set->mask;
+    uint32_t found[BATCH_ROWS];
+    size_t found_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&slots[tags[rows[MIN(i + AHEAD, count - 1)]] & mask]);
+        uint32_t row = found[found_count] = rows[i];
+        uint32_t code = codes[row] = (uint32_t)slots[probe(slots, mask, tags[row], tags[row])] - 1;
+        __builtin_prefetch(&held[code == NO_ROW ? 0 : code]);
+        found_count += code != NO_ROW;
+    }
+    bool any_differs = false;
+    for (size_t i = 0; i < found_count; i++) {
+        const Text *ahead = &held[codes[found[MIN(i + AHEAD, found_count - 1)]]];
+        __builtin_prefetch(ahead->data);
+        __builtin_prefetch(ahead->data + ahead->length);
+        any_differs |= !text_equal(held[codes[found[i]]], texts[found[i]]);
+    }
+    if (any_differs)
+        return count;
+    size_t left = 0;
+    for (size_t i = 0; add && i < count; i++) {
+        rows[left] = rows[i];
+        left += codes[rows[i]] == NO_ROW;
+    }
+    return left;
+}
+
+static bool look_up_flat(TextSet *set, const Text *texts, const uint8_t *nulls, size_t count, bool add, uint32_t *codes,
                          Error *error) {
-    if (!reserve(set, add ? rows : 0, error))
+    if (!reserve(set, add ? count : 0, error))
         return false;
     /* Partitions use the top bits of the same hash, so the tag is taken from the bottom. */
     uint32_t tags[BATCH_ROWS];
-    for (size_t row = 0; row < rows; row++)
+    uint32_t rows[BATCH_ROWS];
+    size_t left = 0;
+    for (uint32_t row = 0; row < count; row++) {
         tags[row] = (uint32_t)hash_bytes(texts[row].data, texts[row].length);
-    bool large = set->dictionary.count > PREFETCH_ABOVE;
-    for (size_t row = 0; row < rows; row++) {
-        if (large)
-            prefetch(set, tags, row, rows);
-        if (nulls && nulls[row]) {
-            codes[row] = 0;
-            continue;
-        }
-        size_t at = tags[row] & set->mask;
-        uint64_t slot;
-        while ((slot = set->slots[at]) != 0 &&
-               (slot >> 32 != tags[row] || !text_equal(set->texts[(uint32_t)slot - 1], texts[row])))
-            at = (at + 1) & set->mask;
-        if (slot == 0 && add && !insert(set, texts[row], tags[row], at, error))
+        codes[row] = 0;
+        rows[left] = row;
+        left += !nulls || !nulls[row];
+    }
+    if (set->dictionary.count > CACHED_STRINGS)
+        left = find_in_passes(set, texts, tags, rows, left, add, codes);
+    for (size_t i = 0; i < left; i++) {
+        uint32_t row = rows[i];
+        size_t at = probe(set->slots, set->mask, tags[row], tags[row]);
+        while (set->slots[at] != 0 && !text_equal(set->texts[(uint32_t)set->slots[at] - 1], texts[row]))
+            at = probe(set->slots, set->mask, at + 1, tags[row]);
+        if (set->slots[at] == 0 && add && !insert(set, texts[row], tags[row], at, error))
             return false;
         codes[row] = (uint32_t)set->slots[at] - 1;
     }
