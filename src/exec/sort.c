@@ -115,6 +115,7 @@ static bool split(Runtime *runtime, Comm *comm, Spool *rows, Ordering ordering, 
     Splitter splitter = {{.push = push_splitter},
                          ordering,
                          row_set_create(runtime->memory, spool_types(rows), spool_width(rows)),
+                         .turn = (size_t)(hash_word(comm_rank(comm)) >> 32),
                          .ranges = ranges};
     size_t count = partitions_count(ranges);
     uint64_t gap = comm_sum(comm, spool_rows(rows)) / (count * SAMPLES_PER_RANGE);

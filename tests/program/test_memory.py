@@ -25,9 +25,8 @@ LARGE_QUERIES = {
     # The held side has one key that is larger than memory.
     "SELECT count(*), sum(length(b.label)) > 0 FROM t a JOIN t b ON a.n - 1 = b.skewed": [ROWS, "true"],
     # One window partition is larger than memory, and checks a full sort.
-    "SELECT count(*) FROM (SELECT scrambled > lag(scrambled) OVER (ORDER BY scrambled) AS rises FROM t) w WHERE rises": [
-        ROWS - 1
-    ],
+    "SELECT count(*) FROM (SELECT scrambled > lag(scrambled) OVER (ORDER BY scrambled) AS rises FROM t) w "
+    "WHERE rises": [ROWS - 1],
     "SELECT max(r), max(longest) FROM (SELECT row_number() OVER w AS r, max(length(label)) OVER w AS longest FROM t "
     "WINDOW w AS (PARTITION BY skewed ORDER BY scrambled)) x": [ROWS // 2, 11],
 }
