@@ -68,7 +68,8 @@ static Target *target_at(const TableWriter *writer, size_t number) {
 }
 
 static void report(TableWriter *writer, uint64_t order, const GString *text) {
-    g_string_append_len(writer->reports, (const char *)&(Report){order, text->len}, sizeof(Report));
+    Report header = {order, text->len};
+    g_string_append_len(writer->reports, (const char *)&header, sizeof header);
     g_string_append_len(writer->reports, text->str, (gssize)text->len);
 }
 
