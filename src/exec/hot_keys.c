@@ -3,8 +3,8 @@
 #include "partition/key_table.h"
 #include "partition/spool.h"
 
-/* A key is hot if it has HOT_SAMPLES of a round's samples: 3%. */
-enum { ROWS_PER_SAMPLE = 61, ROUND_SAMPLES = 1024, HOT_SAMPLES = 32, MOST_HOT_KEYS = 64 };
+/* A key is hot if it has HOT_SAMPLES of a round's samples: 3%, or one rank's fair share if that is less. */
+enum { ROWS_PER_SAMPLE = 61, LEAST_ROUND_SAMPLES = 1024, HOT_SAMPLES = 32, MOST_HOT_KEYS = 64 };
 
 struct HotKeys {
     Sink adder;
@@ -14,13 +14,17 @@ struct HotKeys {
     Spool *listed; /* this rank's hot keys */
     KeyTable *sampled;
     size_t samples;
-    uint32_t counts[ROUND_SAMPLES + BATCH_ROWS];
+    uint32_t *counts;
     Arena arena;
 };
 
 static bool add(Sink *sink, const Batch *keys, Error *error) {
     uint32_t numbers[BATCH_ROWS];
     return key_table_add(((HotKeys *)sink)->hot, keys->columns, keys->rows, numbers, error);
+}
+
+static size_t round_samples(const Runtime *runtime) {
+    return MAX(LEAST_ROUND_SAMPLES, HOT_SAMPLES * comm_size(runtime->comm));
 }
 
 HotKeys *hot_keys_create(Runtime *runtime, const Type *const *types, size_t width) {
@@ -31,6 +35,7 @@ HotKeys *hot_keys_create(Runtime *runtime, const Type *const *types, size_t widt
                      key_table_create(runtime->memory, types, width),
                      spool_create(runtime, types, width),
                      key_table_create(runtime->memory, types, width),
+                     .counts = g_new0(uint32_t, round_samples(runtime) + BATCH_ROWS),
                      .arena.memory = runtime->memory};
     return hot;
 }
@@ -40,6 +45,7 @@ void hot_keys_destroy(HotKeys *hot) {
     key_table_destroy(hot->sampled);
     spool_destroy(hot->listed);
     arena_release(&hot->arena);
+    g_free(hot->counts);
     g_free(hot);
 }
 
@@ -67,9 +73,9 @@ bool hot_keys_observe(HotKeys *hot, const Batch *rows, Error *error) {
     for (size_t i = 0; i < count; i++)
         if (++hot->counts[numbers[i]] == tuning_pick(tuning, HOT_SAMPLES, 2) && !promote(hot, &sample, i, error))
             return false;
-    if ((hot->samples += count) >= ROUND_SAMPLES) {
+    if ((hot->samples += count) >= round_samples(hot->runtime)) {
+        memset(hot->counts, 0, hot->samples * sizeof *hot->counts);
         hot->samples = 0;
-        memset(hot->counts, 0, sizeof hot->counts);
         key_table_clear(hot->sampled);
     }
     return true;
