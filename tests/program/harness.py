@@ -63,7 +63,12 @@ class ProgramTest(unittest.TestCase):
         }
 
     def start(
-        self, *arguments: Argument, ranks: int = 1, env: Mapping[str, str] | None = None, **options: Any
+        self,
+        *arguments: Argument,
+        ranks: int = 1,
+        env: Mapping[str, str] | None = None,
+        program: Argument = PROGRAM,
+        **options: Any,
     ) -> subprocess.Popen[str]:
         """Starts the program, which is ended with the test. `env` adds variables; `options` go to Popen."""
         defaults = {
@@ -74,7 +79,7 @@ class ProgramTest(unittest.TestCase):
             "encoding": "utf-8",
             "errors": "replace",
         }
-        command = [*launcher(ranks), str(PROGRAM), *map(str, arguments)]
+        command = [*launcher(ranks), str(program), *map(str, arguments)]
         process = subprocess.Popen(command, env={**self.environment(), **(env or {})}, **{**defaults, **options})
         self.addCleanup(stop, process)
         return process
@@ -93,8 +98,12 @@ class ProgramTest(unittest.TestCase):
         process = self.start(*arguments, **options)
         stdout, stderr = process.communicate(input, timeout)
         if status is not None:
-            self.assertEqual(process.returncode, status, f"skep {shlex.join(map(str, arguments))}\n{stderr}")
+            self.assertEqual(process.returncode, status, f"{shlex.join(process.args)}\n{stderr}")
         return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+    def run_command(self, program: Argument, *arguments: Argument, **options: Any) -> Result:
+        """Runs any other program, as skep() runs this one."""
+        return self.skep(*arguments, program=program, **options)
 
     def sql(self, script: str, *arguments: Argument, **options: Any) -> str:
         """What a script that must succeed prints. `options` are skep()'s."""

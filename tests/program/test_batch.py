@@ -34,7 +34,9 @@ class Launch(ProgramTest):
     def test_the_memory_bound_is_the_allocation(self) -> None:
         """Under a bound, the same query spills."""
         self.sql(NUMBERS)
-        query = "EXPLAIN ANALYZE SELECT a.n * 7919 + b.n, rand() r FROM numbers a, numbers b WHERE b.n < 1000 ORDER BY r"
+        query = (
+            "EXPLAIN ANALYZE SELECT a.n * 7919 + b.n, rand() r FROM numbers a, numbers b WHERE b.n < 1000 ORDER BY r"
+        )
         self.assertNotIn("spilled", self.sql(query, "--memory", "1G"))
         for limit in {"SLURM_MEM_PER_NODE": "128"}, {"SLURM_MEM_PER_CPU": "64", "SLURM_CPUS_ON_NODE": "2"}:
             plan = self.sql(query, env=limit)
@@ -59,7 +61,9 @@ class Termination(ProgramTest):
 
         def leaves(parent: int) -> list[int]:
             lists = Path(f"/proc/{parent}/task").glob("*/children")
-            return [leaf for path in lists for child in path.read_text().split() for leaf in leaves(int(child))] or [parent]
+            return [leaf for path in lists for child in path.read_text().split() for leaf in leaves(int(child))] or [
+                parent
+            ]
 
         return sorted(leaves(mpirun.pid))
 
@@ -91,7 +95,9 @@ class Termination(ProgramTest):
         os.kill(self.rank_ids(process)[-1], signal.SIGKILL)
         process.communicate(timeout=60)
         self.assertNotEqual(process.returncode, 0)
-        self.assertEqual(self.sql("SELECT * FROM kept; INSERT INTO kept VALUES (6); SELECT sum(n) FROM kept"), "5\n11\n")
+        self.assertEqual(
+            self.sql("SELECT * FROM kept; INSERT INTO kept VALUES (6); SELECT sum(n) FROM kept"), "5\n11\n"
+        )
 
 
 class Resume(ProgramTest):
@@ -128,7 +134,9 @@ class Resume(ProgramTest):
         for count in range(1, len(self.STATEMENTS) + 1):
             self.attempt((*self.STATEMENTS[:count], "SELECT stop"), status=1, ranks=2 if count % 6 == 0 else 1)
         self.attempt(self.STATEMENTS)
-        self.assertEqual(self.sql("SELECT n FROM u ORDER BY n; SELECT * FROM words").split(), "2 20 20 100 1000 7".split())
+        self.assertEqual(
+            self.sql("SELECT n FROM u ORDER BY n; SELECT * FROM words").split(), "2 20 20 100 1000 7".split()
+        )
 
     def test_other_work_of_the_same_job_is_not_skipped(self) -> None:
         self.sql("CREATE TABLE t (n INT)")
