@@ -3,7 +3,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(skep ${sources})
 target_include_directories(skep PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(skep PRIVATE skep_library)
-install(TARGETS skep)
 
 option(SKEP_LIBEDIT "Give the prompt editing, history and completion, if libedit is found" ON)
 if(SKEP_LIBEDIT)

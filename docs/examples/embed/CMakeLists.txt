@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.20)
+project(embed LANGUAGES C)
+
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(skep 0.1 REQUIRED)
+
+add_executable(embed embed.c)
+target_link_libraries(embed PRIVATE skep::skep MPI::MPI_C)
