@@ -15,7 +15,7 @@ function(skep_folder name)
 endfunction()
 
 # A folder uses only the folders before it.
-foreach(folder base column comm partition sketch text store sql function expression learn plan exec session profile
+foreach(folder base column comm partition sketch text store sql function expression learn plan exec profile session
                generate report cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

@@ -1,5 +1,7 @@
 #include "cli/console.h"
 
+#include "report/overview.h"
+#include "report/page.h"
 #include "report/report.h"
 #include "sql/cursor.h"
 
@@ -16,7 +18,9 @@ struct Console {
     Skep *skep;
     const Options *options;
     Printer *printer;
-    Report *report;      /* NULL if none was asked for */
+    Report *report; /* NULL if none was asked for */
+    Page *overview; /* takes its place in skep profile */
+    GString *overview_data;
     bool draws_progress; /* in place, on a terminal */
 
     /* Of the running statement. */
@@ -93,10 +97,18 @@ static void end_statement(void *context, bool succeeded) {
     console->next_progress = INFINITY;
 }
 
+/* Scripts given with -i may have profiles too, so the last one counts. */
+static void keep_overview(Console *console, const Profile *profile) {
+    OverviewPage page = {.title = console->options->target, .where = console->options->where};
+    overview_write_page(g_string_truncate(console->overview_data, 0), profile, &page);
+}
+
 static bool begin_result(void *context, SkepResult *result) {
     Console *console = context;
     bool wants_header = strcmp(skep_get(console->skep, "hive.cli.print.header"), "true") == 0;
-    console->has_result = true;
+    console->has_result = !result->profile;
+    if (console->overview && result->profile)
+        keep_overview(console, result->profile);
     return (!console->report || report_begin_result(console->report, result, result->error)) &&
            printer_begin(console->printer, result, wants_header, result->error);
 }
@@ -118,20 +130,28 @@ static bool end_result(void *context, SkepResult *result) {
 
 Console *console_open(Skep *skep, const Options *options, bool is_interactive, Error *error) {
     const PrinterFormat *format = options->format;
+    bool is_profile = options->command == COMMAND_PROFILE;
     if (!format)
-        format = printer_find_format(is_interactive && !options->output ? "table" : "tsv", error);
+        format = printer_find_format(is_profile || (is_interactive && !options->output) ? "table" : "tsv", error);
     Printer *printer =
         printer_open(format, options->output, options->session.temp, session_runtime(skep)->memory, error);
     if (!printer)
         return NULL;
     Report *report = NULL;
-    if (options->report && !(report = report_open(skep, options->report, options->script, error))) {
+    Page *overview = NULL;
+    if (options->report && is_profile)
+        overview = page_open(OVERVIEW_PAGE, options->report, session_runtime(skep)->memory, error);
+    else if (options->report)
+        report = report_open(skep, options->report, options->script, error);
+    if (options->report && !overview && !report) {
         printer_close(printer);
         return NULL;
     }
     Console *console = g_new(Console, 1);
     *console =
         (Console){.skep = skep, .options = options, .printer = printer, .report = report, .timer = g_timer_new()};
+    console->overview = overview;
+    console->overview_data = g_string_new(NULL);
     console->next_progress = INFINITY;
     console->draws_progress = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     SkepHandler handler = {
@@ -149,6 +169,9 @@ Console *console_open(Skep *skep, const Options *options, bool is_interactive, E
 }
 
 bool console_commit(Console *console, Error *error) {
+    Text data = {console->overview_data->str, console->overview_data->len};
+    if (console->overview && !(page_write(console->overview, data, error) && page_commit(console->overview, error)))
+        return false;
     return printer_commit(console->printer, error) && (!console->report || report_commit(console->report, error));
 }
 
@@ -156,6 +179,8 @@ void console_close(Console *console) {
     skep_set_handler(console->skep, &(SkepHandler){0});
     printer_close(console->printer);
     g_clear_pointer(&console->report, report_close);
+    g_clear_pointer(&console->overview, page_close);
+    g_string_free(console->overview_data, true);
     g_timer_destroy(console->timer);
     g_free(console);
 }

@@ -15,12 +15,22 @@ static Status generate(char **arguments) {
     return status;
 }
 
+static Status profile(char **arguments) {
+    return run_command(COMMAND_PROFILE, arguments);
+}
+
+static Status explore(char **arguments) {
+    return run_command(COMMAND_EXPLORE, arguments);
+}
+
 /* Each is collective, and gets the command line from its own name on, without -n. */
 static const struct {
     const char *name;
     Status (*run)(char **arguments);
 } SUBCOMMANDS[] = {
     {"generate", generate},
+    {"profile", profile},
+    {"explore", explore},
 };
 
 static Status dispatch(char **arguments) {
@@ -33,7 +43,7 @@ static Status dispatch(char **arguments) {
     for (size_t i = 0; i < G_N_ELEMENTS(SUBCOMMANDS); i++)
         if (g_strcmp0(arguments[1], SUBCOMMANDS[i].name) == 0)
             return SUBCOMMANDS[i].run(arguments + 1);
-    return run_command(arguments);
+    return run_command(COMMAND_SQL, arguments);
 }
 
 /* If a standard stream is closed, the next file opened would take its number and receive what is meant for it.

@@ -2,11 +2,14 @@
 
 #include "base/hash.h"
 #include "base/suggest.h"
+#include "sql/parse.h"
 
 #include <getopt.h>
 
 static const char HELP[] =
     "Usage: skep [-e SQL | -f FILE] [OPTION...]   run HiveQL; with neither, read it from the prompt\n"
+    "       skep profile TABLE|PATH ...           summarise the columns; see skep profile --help\n"
+    "       skep explore TABLE|PATH ...           the same as a live page; see skep explore --help\n"
     "       skep generate ...                     write sample data; see skep generate --help\n"
     "\n"
     "  -e SQL                  run these statements\n"
@@ -32,7 +35,42 @@ static const char HELP[] =
     "  -h, --help              show this help\n"
     "  --version               show the version\n";
 
-enum { HIVECONF = 256, DATABASE, FORMAT, OUTPUT, REPORT, MEMORY, TEMP, WAREHOUSE, FS_ROOT, RESUME, VERSION };
+#define TARGET_HELP                                                                                                    \
+    "  --where EXPR            take only the rows that meet this condition\n"                                          \
+    "  --references COLUMN=TABLE.COLUMN\n"                                                                             \
+    "                          find the values of a column that another table lacks; may be repeated\n"
+#define COMMON_HELP "\nOptions such as -n, -i, --database, --memory and --warehouse are as in skep --help.\n"
+
+static const char *const HELPS[] = {
+    [COMMAND_SQL] = HELP,
+    [COMMAND_PROFILE] =
+        "Usage: skep profile TABLE|PATH [OPTION...]\n"
+        "Summarises every column, and names dominant values, outliers and orphans.\n\n" TARGET_HELP
+        "  --format FORMAT         table (the default) or json; or tsv, csv or xlsx for a row per column\n"
+        "  --output FILE           write to FILE, whose extension gives the default format\n"
+        "  --report FILE.html      also write the profile as one web page\n" COMMON_HELP,
+    [COMMAND_EXPLORE] =
+        "Usage: skep explore TABLE|PATH [OPTION...]\n"
+        "Serves the profile as a page in which a click filters every column. Stop it with Ctrl-C.\n\n" TARGET_HELP
+        "  --port PORT             listen on this port of the loopback interface; default: any free one\n" COMMON_HELP,
+};
+
+enum {
+    HIVECONF = 256,
+    WHERE,
+    REFERENCES,
+    PORT,
+    DATABASE,
+    FORMAT,
+    OUTPUT,
+    REPORT,
+    MEMORY,
+    TEMP,
+    WAREHOUSE,
+    FS_ROOT,
+    RESUME,
+    VERSION
+};
 
 static const struct option LONG_OPTIONS[] = {
     {"hivevar", required_argument, NULL, 'd'},
@@ -42,6 +80,9 @@ static const struct option LONG_OPTIONS[] = {
     {"format", required_argument, NULL, FORMAT},
     {"output", required_argument, NULL, OUTPUT},
     {"report", required_argument, NULL, REPORT},
+    {"where", required_argument, NULL, WHERE},
+    {"references", required_argument, NULL, REFERENCES},
+    {"port", required_argument, NULL, PORT},
     {"silent", no_argument, NULL, 'S'},
     {"verbose", no_argument, NULL, 'v'},
     {"memory", required_argument, NULL, MEMORY},
@@ -111,6 +152,43 @@ static void qualify_run(Options *options, Pool *pool) {
         pool_printf(pool, "%s/%016" G_GINT64_MODIFIER "x", options->session.resume, hash_bytes(work->str, work->len));
 }
 
+static bool add_reference(Options *options, const char *text, Pool *pool, Error *error) {
+    const char *sql = pool_printf(pool, "PROFILE t REFERENCES %s", text);
+    const AstStatement *syntax = sql_parse(pool, text_of(sql), error);
+    if (!syntax)
+        return error_set(error, "'%s' is not COLUMN=TABLE.COLUMN", text) ||
+               error_hint(error, "Put backticks around a name that needs them in SQL. For a file, make a view of it.");
+    for (size_t i = 0; i < syntax->references.count; i++)
+        pool_append(pool, options->references, options->reference_count, syntax->references.items[i]);
+    return true;
+}
+
+static bool parse_port(const char *text, uint16_t *port, Error *error) {
+    guint64 number;
+    if (!g_ascii_string_to_unsigned(text, 10, 0, UINT16_MAX, &number, NULL))
+        return error_set(error, "--port needs a number from 0 to %d, not '%s'", UINT16_MAX, text);
+    *port = (uint16_t)number;
+    return true;
+}
+
+static bool is_offered(Command command, int option) {
+    switch (option) {
+    case 'e':
+    case 'f':
+    case RESUME:
+        return command == COMMAND_SQL;
+    case WHERE:
+    case REFERENCES:
+        return command != COMMAND_SQL;
+    case FORMAT:
+    case OUTPUT:
+    case REPORT:
+        return command != COMMAND_EXPLORE;
+    default:
+        return option != PORT || command == COMMAND_EXPLORE;
+    }
+}
+
 static bool apply(Options *options, int option, const char *value, Pool *pool, Error *error) {
     switch (option) {
     case 'e':
@@ -137,6 +215,13 @@ static bool apply(Options *options, int option, const char *value, Pool *pool, E
         return set_name(&options->output, "--output", value, error);
     case REPORT:
         return set_name(&options->report, "--report", value, error);
+    case WHERE:
+        return (!options->where || error_set(error, "--where can be given only once")) &&
+               set_name(&options->where, "--where", value, error);
+    case REFERENCES:
+        return add_reference(options, value, pool, error);
+    case PORT:
+        return parse_port(value, &options->port, error);
     case MEMORY:
         return parse_memory(value, &options->session.memory, error);
     case TEMP:
@@ -153,7 +238,7 @@ static bool apply(Options *options, int option, const char *value, Pool *pool, E
         *(option == 'S' ? &options->is_silent : &options->is_verbose) = true;
         return true;
     default:
-        options->answer = option == VERSION ? pool_printf(pool, "skep %s\n", skep_version()) : HELP;
+        options->answer = option == VERSION ? pool_printf(pool, "skep %s\n", skep_version()) : HELPS[options->command];
         return true;
     }
 }
@@ -179,21 +264,31 @@ static bool choose_format_by_extension(Options *options, Error *error) {
 }
 
 /* Hive takes its long options with one dash or two, as getopt_long_only() does. */
-bool options_parse(Options *options, char **arguments, Pool *pool, Error *error) {
-    *options = (Options){0};
+bool options_parse(Options *options, Command command, char **arguments, Pool *pool, Error *error) {
+    *options = (Options){.command = command};
     int count = (int)g_strv_length(arguments);
     for (;;) {
         const char *argument = arguments[optind];
         int option = getopt_long_only(count, arguments, "+:e:f:i:d:SvhH", LONG_OPTIONS, NULL);
+        if (option == -1 && optind < count && command != COMMAND_SQL && !options->target) {
+            options->target = arguments[optind++];
+            continue;
+        }
         if (option == -1)
             break;
         if (option == '?')
             return fail_unknown(argument, error);
         if (option == ':')
             return error_set(error, "%s needs a value", argument);
+        if (!is_offered(command, option))
+            return error_set(error, "%s is not an option of this command", argument) ||
+                   error_hint(error, "--help lists those that are.");
         if (!apply(options, option, optarg, pool, error))
             return false;
     }
+    if (command != COMMAND_SQL && !options->answer && (optind < count || !options->target || !*options->target))
+        return error_set(error, "skep %s needs one table or path", arguments[0]) ||
+               error_hint(error, "For several files, name their folder, or put a glob in quotes.");
     if (optind < count)
         return error_set(error, "unexpected argument '%s'", arguments[optind]) ||
                error_hint(error, "Give a script with -f FILE, or statements with -e and quotes around them.");

@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include "cli/console.h"
+#include "cli/explore.h"
 #include "cli/input.h"
 #include "cli/interrupt.h"
 #include "cli/launch.h"
@@ -63,6 +64,17 @@ static Status run_input(const Run *run) {
     return status;
 }
 
+static Status run_profile(const Run *run, Pool *pool) {
+    Target target;
+    Error error;
+    if (!target_open(&target, run->skep, run->options, pool, &error))
+        return run->console ? status_report(STATUS_USAGE, &error) : STATUS_USAGE;
+    if (run->options->command == COMMAND_EXPLORE)
+        return explore_serve(run->skep, &target, run->options->port);
+    session_set_profile_options(run->skep, (ProfileOptions){.wants_sample = run->options->report != NULL});
+    return settle(run, skep_run(run->skep, target_profile_sql(&target, NULL, pool), "profile"), STATUS_FAILURE);
+}
+
 static Status run_scripts(const Run *run) {
     const Options *options = run->options;
     Status status = prepare(run);
@@ -75,6 +87,12 @@ static Status run_scripts(const Run *run) {
         return status;
     if (comm_any(session_runtime(run->skep)->comm, interrupt_take()))
         return STATUS_INTERRUPTED;
+    if (options->command != COMMAND_SQL) {
+        Pool *pool = pool_create();
+        status = run_profile(run, pool);
+        pool_destroy(pool);
+        return status;
+    }
     if (run->reads_input)
         return run_input(run);
     return settle(run,
@@ -102,7 +120,8 @@ static Status run_session(Skep *skep, const Options *options) {
     if (!comm_check_launch(session_runtime(skep)->comm, &error))
         return status_report(STATUS_USAGE, &error);
     if (skep_rank(skep) == 0) {
-        run.is_interactive = !options->sql && !options->script && isatty(STDIN_FILENO);
+        run.is_interactive =
+            options->command == COMMAND_SQL && !options->sql && !options->script && isatty(STDIN_FILENO);
         run.console = console_open(skep, options, run.is_interactive, &error);
     }
     if (!comm_agree(session_runtime(skep)->comm, skep_rank(skep) > 0 || run.console, &error))
@@ -132,12 +151,12 @@ static Status print_answer(const char *answer) {
     return status_report(STATUS_FAILURE, &error);
 }
 
-Status run_command(char **arguments) {
+Status run_command(Command command, char **arguments) {
     Pool *pool = pool_create();
     Options options;
     Error error;
     Status status = STATUS_SUCCESS;
-    if (options_parse(&options, arguments, pool, &error)) {
+    if (options_parse(&options, command, arguments, pool, &error)) {
         Skep *skep = skep_open(&options.session);
         if (!options.answer)
             status = run_session(skep, &options);

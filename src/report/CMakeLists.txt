@@ -24,3 +24,16 @@ add_custom_command(
   DEPENDS embed.cmake ${page_files}
   VERBATIM)
 target_sources(skep_report PRIVATE page_files.c)
+
+# Only its header is used here. The library brings GnuTLS, which would slow every start, so `explore` loads it itself.
+option(SKEP_EXPLORE "Serve skep explore, if libmicrohttpd is found" ON)
+if(SKEP_EXPLORE)
+  pkg_check_modules(MICROHTTPD libmicrohttpd>=0.9.73)
+endif()
+if(SKEP_EXPLORE AND MICROHTTPD_FOUND)
+  target_include_directories(skep_report SYSTEM PRIVATE ${MICROHTTPD_INCLUDE_DIRS})
+  target_compile_definitions(skep_report PRIVATE HAVE_MICROHTTPD MICROHTTPD_FOLDER="${MICROHTTPD_LIBDIR}")
+  target_link_libraries(skep_library PRIVATE ${CMAKE_DL_LIBS})
+else()
+  message(STATUS "Building without libmicrohttpd: skep explore is off")
+endif()

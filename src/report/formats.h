@@ -20,13 +20,15 @@ struct Printer {
     void *result_state;
 };
 
-/* `end` and `commit` may be NULL. */
+/* `end`, `commit` and `profile` may be NULL. */
 struct PrinterFormat {
     const char *name;
     bool (*begin)(Printer *printer, Error *error);
     bool (*rows)(Printer *printer, const Batch *batch, Error *error);
     bool (*end)(Printer *printer, Error *error);
     bool (*commit)(Printer *printer, Error *error);
+    /* Writes the result of PROFILE whole, in place of its rows. */
+    void (*profile)(GString *out, const Profile *profile);
     bool is_binary;
     const char *missing_library; /* set, with no functions, in a build that lacks it */
 };

@@ -2,6 +2,7 @@
 #include "column/format.h"
 #include "column/nested.h"
 #include "report/formats.h"
+#include "report/overview.h"
 
 /* Strings are converted in pieces, so that a long one needs no long buffer. A multiple of 3, for Base64. */
 enum { PIECE_BYTES = 3 << 10 };
@@ -160,4 +161,5 @@ static bool end_array(Printer *printer, Error *error) {
     return write_literal(printer->destination, printer->row_count > 0 ? "\n]\n" : "]\n", error);
 }
 
-const PrinterFormat FORMAT_JSON = {.name = "json", .begin = begin_array, .rows = write_rows, .end = end_array};
+const PrinterFormat FORMAT_JSON = {
+    .name = "json", .begin = begin_array, .rows = write_rows, .end = end_array, .profile = overview_write_json};

@@ -39,16 +39,24 @@ bool printer_is_terminal(const Printer *printer) {
     return printer->destination->is_terminal;
 }
 
+static bool is_written_whole(const Printer *printer) {
+    return printer->result->profile && printer->format->profile;
+}
+
 bool printer_begin(Printer *printer, const SkepResult *result, bool wants_header, Error *error) {
     printer->result = result;
     printer->wants_header = wants_header;
     printer->row_count = 0;
     printer->result_pool = pool_create();
-    return printer->format->begin(printer, error);
+    if (!is_written_whole(printer))
+        return printer->format->begin(printer, error);
+    g_autoptr(GString) out = g_string_new(NULL);
+    printer->format->profile(out, result->profile);
+    return destination_write(printer->destination, (Text){out->str, out->len}, error);
 }
 
 bool printer_rows(Printer *printer, const Batch *batch, Error *error) {
-    if (!printer->format->rows(printer, batch, error)) {
+    if (!is_written_whole(printer) && !printer->format->rows(printer, batch, error)) {
         destination_discard(printer->destination);
         return false;
     }
@@ -63,7 +71,7 @@ static void forget_result(Printer *printer) {
 }
 
 bool printer_end(Printer *printer, Error *error) {
-    bool ok = (!printer->format->end || printer->format->end(printer, error)) &&
+    bool ok = (!printer->format->end || is_written_whole(printer) || printer->format->end(printer, error)) &&
               destination_flush(printer->destination, error);
     forget_result(printer);
     return ok;

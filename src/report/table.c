@@ -4,6 +4,7 @@
  * header. Control characters are shown as escapes, so that data cannot drive the terminal. */
 #include "column/format.h"
 #include "report/formats.h"
+#include "report/overview.h"
 
 /* A value wider than MAX_PADDED_WIDTH is printed whole, and sticks out. */
 enum { PAGE_CELLS = 20000, PAGE_BYTES = 4 << 20, MAX_PADDED_WIDTH = 120, LONGEST_ESCAPE = 4 };
@@ -156,4 +157,5 @@ static bool end_table(Printer *printer, Error *error) {
     return write_page(printer, error) && (printer->row_count == 0 || write_rule(printer, error));
 }
 
-const PrinterFormat FORMAT_TABLE = {.name = "table", .begin = begin_table, .rows = hold_rows, .end = end_table};
+const PrinterFormat FORMAT_TABLE = {
+    .name = "table", .begin = begin_table, .rows = hold_rows, .end = end_table, .profile = overview_write_text};

@@ -8,6 +8,7 @@ enum { MAX_ATTEMPTS = 50, MAX_PAUSE_MICROSECONDS = 500000 };
 static StatementRunner *const RUNNERS[] = {
     [AST_QUERY] = query_select,
     [AST_EXPLAIN] = query_explain,
+    [AST_PROFILE] = profile_table,
     [AST_INSERT] = insert_rows,
     [AST_LOAD] = load_data,
     [AST_COPY] = copy_into,

@@ -22,6 +22,24 @@ static bool stay_together(TaskResolver *self, bool ok, Error *error) {
     return !self->has_agreed_to_fail;
 }
 
+static void release_resolved(void *resolved) {
+    g_hash_table_unref(resolved);
+}
+
+void resolver_remember(Task *task) {
+    task->resolved = pool_adopt(task->pool, g_hash_table_new(NULL, NULL), release_resolved);
+}
+
+static const void *recall(const Task *task, const void *key) {
+    return task->resolved ? g_hash_table_lookup(task->resolved, key) : NULL;
+}
+
+static const void *keep(const Task *task, const void *key, const void *resolved) {
+    if (task->resolved)
+        g_hash_table_insert(task->resolved, (void *)key, (void *)resolved);
+    return resolved;
+}
+
 static bool read_view(Task *task, const TableDefinition *definition, NamedTable *found, Error *error) {
     const AstStatement *view =
         sql_parse(task->pool, text_of(properties_get(definition->format, FORMAT_VIEW_TEXT)), error);
@@ -45,21 +63,32 @@ static bool find_table(Resolver *resolver, const AstName *name, NamedTable *foun
     const Table *table = stay_together(self, true, error) ? lookup_table(task, name, error) : NULL;
     if (!table)
         return false;
+    const NamedTable *known = recall(task, table);
+    *found = known ? *known : (NamedTable){0};
+    if (known)
+        return true;
     pool_append(task->pool, task->reads, task->read_count, table);
-    if (table->definition.kind == TABLE_VIEW)
-        return read_view(task, &table->definition, found, error);
-    *found = (NamedTable){.relation = relation_of_table(task, table, error)};
-    return found->relation != NULL;
+    bool ok = table->definition.kind == TABLE_VIEW ? read_view(task, &table->definition, found, error)
+                                                   : (found->relation = relation_of_table(task, table, error)) != NULL;
+    if (ok)
+        keep(task, table, pool_copy(task->pool, found, sizeof *found));
+    return ok;
 }
 
-static const Relation *read_path(TaskResolver *self, const char *written, const TextOverrides *overrides,
-                                 Error *error) {
+/* `syntax` is where the path stands in the tree. */
+static const Relation *read_path(TaskResolver *self, const void *syntax, const char *written,
+                                 const TextOverrides *overrides, Error *error) {
+    const Relation *known = recall(self->task, syntax);
+    if (known)
+        return known;
     const char *path = path_resolve(self->task, written, PATH_SHARED, 0, error);
-    return path && stay_together(self, true, error) ? relation_of_path(self->task, path, overrides, error) : NULL;
+    return path && stay_together(self, true, error)
+               ? keep(self->task, syntax, relation_of_path(self->task, path, overrides, error))
+               : NULL;
 }
 
 static const Relation *find_file(Resolver *resolver, const char *path, Error *error) {
-    return read_path((TaskResolver *)resolver, path, &(TextOverrides){0}, error);
+    return read_path((TaskResolver *)resolver, path, path, &(TextOverrides){0}, error);
 }
 
 /* `list` is written as in CREATE TABLE: "id int, name string". */
@@ -114,7 +143,7 @@ static const Relation *read_csv(TaskResolver *self, const TableArgument *argumen
             return NULL;
         }
     }
-    return read_path(self, path, &overrides, error);
+    return read_path(self, arguments[0].syntax, path, &overrides, error);
 }
 
 static const struct {

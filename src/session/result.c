@@ -90,6 +90,7 @@ bool listing_send(const Listing *listing, Error *error) {
         vectors[column] = (Vector){type_of(TYPE_STRING), .texts = pool_array(task->pool, Text, MIN(rows, BATCH_ROWS))};
     Delivery delivery = delivery_start(task, listing->columns, width);
     delivery.result.is_listing = true;
+    delivery.result.profile = listing->profile;
     bool ok = true;
     for (size_t first = 0; ok && first < rows; first += BATCH_ROWS) {
         Batch batch = {MIN(rows - first, BATCH_ROWS), width, vectors};

@@ -13,6 +13,7 @@ typedef struct Listing {
     Field *columns;
     size_t count;
     Text *cells; /* row by row */
+    const Profile *profile;
 } Listing;
 
 /* Local. `names` has the columns' names, with spaces between them. */

@@ -85,6 +85,14 @@ bool session_check_resumed(const Skep *skep, Error *error) {
     return !skep->resume || resume_check_end(skep->resume, error);
 }
 
+void session_set_profile_options(Skep *skep, ProfileOptions options) {
+    skep->profile_options = options;
+}
+
+bool session_has_table(const Skep *skep, const char *name) {
+    return catalog_table(skep->catalog, skep->database, name) != NULL;
+}
+
 size_t skep_rank(const Skep *skep) {
     return comm_rank(skep->comm);
 }

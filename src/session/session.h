@@ -23,6 +23,7 @@ struct Skep {
     char *database;
     uint64_t serial; /* for names that must not repeat within the run */
     Script *sourced; /* left by SOURCE for the script that holds it to run next */
+    ProfileOptions profile_options;
     bool has_quit;
     Error failure;
     char *report;

@@ -6,6 +6,8 @@
 
 StatementRunner query_select, query_explain, query_describe;
 
+StatementRunner profile_table;
+
 StatementRunner insert_rows;
 
 StatementRunner load_data;

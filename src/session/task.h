@@ -23,6 +23,9 @@ typedef struct Task {
     Transaction *transaction; /* NULL until something changes */
     size_t read_count;
     const Table **reads; /* the tables and views that its queries name */
+    /* If set, what the tables and paths in its queries have stood for. A statement that plans several queries over one
+     * table then lists and samples its files once, and reads the same rows each time. */
+    GHashTable *resolved;
     size_t staging_count;
     Staging **stagings;
     const char *outcome; /* what to tell the user once the changes are committed; may be NULL */

@@ -146,8 +146,18 @@ TEMPLATE void prefetch(const Hll *sketches, const uint32_t *groups, const uint64
     __builtin_prefetch((const void *)((uintptr_t)sketch->registers + (hashes[AHEAD] >> (64 - bits))), 1);
 }
 
+TEMPLATE void observe_all(uint8_t *restrict registers, unsigned precision, const uint64_t *restrict hashes,
+                          size_t count) {
+    for (size_t i = 0; i < count; i++)
+        observe(registers, precision, hashes[i] + (hashes[i] == 0));
+}
+
 VECTORIZED bool hll_add_hashes(Hll *sketches, const uint32_t *groups, unsigned precision, const uint64_t *hashes,
                                const uint8_t *skipped, size_t count, Arena *heap, Error *error) {
+    if (!groups && !skipped && sketches->is_dense) {
+        observe_all(sketches->registers, sketches->precision, hashes, count);
+        return true;
+    }
     bool is_large = groups && heap->size > CACHED_BYTES;
     for (size_t i = 0; i < count; i++) {
         if (is_large)

@@ -98,6 +98,14 @@ bool quantiles_detach(Quantiles *sketch, Arena *heap, Error *error) {
     return slots != NULL;
 }
 
+bool quantiles_add_buckets(Quantiles *sketch, size_t limit, const QuantileBucket *buckets, size_t count, Arena *heap,
+                           Error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!add(sketch, limit, buckets[i], heap, error))
+            return false;
+    return true;
+}
+
 /* The buckets in order, with a spare byte after them. */
 static QuantileBucket *list_buckets(const Quantiles *sketch, Arena *arena, Error *error) {
     QuantileBucket *sorted = arena_allocate(arena, sketch->count * sizeof *sorted + 1, error);

@@ -30,6 +30,9 @@ bool quantiles_add(Quantiles *sketch, size_t limit, const int64_t *keys, size_t 
 
 /* Gives the sketch memory of its own from `heap`, so that it can go on apart from the one it was copied from. */
 bool quantiles_detach(Quantiles *sketch, Arena *heap, Error *error);
+/* Adds keys that are grouped already. The ends of each bucket agree in all but their lowest `shift` bits. */
+bool quantiles_add_buckets(Quantiles *sketch, size_t limit, const QuantileBucket *buckets, size_t count, Arena *heap,
+                           Error *error);
 
 /* The saved form is for other ranks of the same run, not for tables. */
 bool quantiles_save(const Quantiles *sketch, Text *saved, Arena *arena, Error *error);

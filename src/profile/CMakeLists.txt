@@ -1,0 +1,1 @@
+skep_folder(profile)
