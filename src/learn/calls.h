@@ -8,7 +8,7 @@ typedef struct ModelCall {
     const char *name; /* the model's, for messages */
     const Model *model;
     const Feed *feed; /* if the function takes rows */
-    double threshold; /* a greater probability predicts the positive class */
+    double threshold; /* a greater probability predicts the positive class; NaN if the function takes none */
     /* Set by bind(). */
     Inputs inputs;
     size_t width;

@@ -9,6 +9,9 @@
 
 enum { GROVE_TREES = 8, CACHED_HISTOGRAM_BYTES = 2 << 20, MOST_HISTOGRAM_BYTES = 256 << 20, BYTES_PER_PATTERN = 16 };
 
+/* Each block lies in pages of its own, where the processor is slow to see that it is read in order. */
+enum { PREFETCH_BYTES = 2048 };
+
 #define CLOSED UINT32_MAX
 
 /* A leaf that may yet be split. */
@@ -63,48 +66,72 @@ static void choose_features(const Grove *grove, const OpenNode *open, Probe *pro
         probes[k].feature = shuffled[(open->tried + k) % count];
 }
 
-static size_t route_draws(const Route *routes, const Draw *draws, size_t count, const uint8_t *block, size_t stride,
-                          Draw *restrict out) {
+/* The draws at `node_count` nodes from `first_node` on. `out` may be `draws`. */
+static size_t keep_draws(const Draw *draws, size_t count, size_t first_node, size_t node_count, Draw *out) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         Draw draw = draws[i];
-        const Route *route = &routes[draw.node];
-        draw.node = route->next[block[draw.row * stride + route->feature] > route->bin];
         out[kept] = draw;
-        kept += draw.node != CLOSED;
+        kept += draw.node - first_node < node_count;
     }
     return kept;
 }
 
-/* If `moved` is given, the draws are still at the last round's nodes, and go there once they have moved. */
-static bool count_block(Grove *grove, size_t first_node, Text patterns, Text sample, Spool *moved, Error *error) {
+static size_t route_draws(const Route *routes, const Draw *draws, size_t count, const uint8_t *block, size_t stride,
+                          Draw *restrict out) {
+    bool has_closed = false;
+    for (size_t i = 0; i < count; i++) {
+        Draw draw = draws[i];
+        const Route *route = &routes[draw.node];
+        __builtin_prefetch(block + draw.row * stride + PREFETCH_BYTES);
+        __builtin_prefetch((const char *)(draws + i) + PREFETCH_BYTES / 2);
+        draw.node = route->next[block[draw.row * stride + route->feature] > route->bin];
+        out[i] = draw;
+        has_closed |= draw.node == CLOSED;
+    }
+    return has_closed ? keep_draws(out, count, 0, CLOSED, out) : count;
+}
+
+/* One tree's part in a pass. */
+typedef struct Visit {
+    size_t first_node; /* of the pass */
+    bool is_whole;     /* the pass has all the tree's open nodes */
+    Spool *moved;      /* if set, the draws are still at the last round's nodes, and go here once they have moved */
+} Visit;
+
+static bool count_block(Grove *grove, Visit visit, Text patterns, Text sample, Error *error) {
     const uint8_t *block = (const uint8_t *)patterns.data;
     const Draw *draws = (const Draw *)sample.data;
     size_t count = sample.length / sizeof *draws, stride = grove->patterns->stride;
-    Draw routed[BATCH_ROWS];
-    if (moved) {
-        count = route_draws(grove->last.routes, draws, count, block, stride, routed);
-        draws = count > 0 ? routed : draws;
+    Draw room[BATCH_ROWS];
+    if (visit.moved) {
+        count = route_draws(grove->last.routes, draws, count, block, stride, room);
+        draws = count > 0 ? room : draws;
+        if (!blocks_append(visit.moved, draws, count * sizeof *draws, error))
+            return false;
     }
-    histograms_add(&grove->histograms, (uint32_t)first_node, draws, count, block, stride);
-    return !moved || blocks_append(moved, draws, count * sizeof *draws, error);
+    if (!visit.is_whole) {
+        count = keep_draws(draws, count, visit.first_node, grove->histograms.node_count, room);
+        draws = count > 0 ? room : draws;
+    }
+    histograms_add(&grove->histograms, (uint32_t)visit.first_node, draws, count, block, stride);
+    return true;
 }
 
-static bool count_tree(Grove *grove, size_t tree, size_t first_node, bool must_move, Error *error) {
-    Spool *moved = must_move ? patterns_create_spool(grove->patterns, grove->examples->runtime) : NULL;
+static bool count_tree(Grove *grove, size_t tree, Visit visit, Error *error) {
     BlockReader patterns = {.reader = spool_reader_create(grove->patterns->blocks)};
     BlockReader samples = {.reader = spool_reader_create(grove->samples[tree])};
     bool ok = true;
     for (uint64_t i = 0; ok && i < spool_rows(grove->patterns->blocks); i++) {
         Text block, sample;
         ok = blocks_next(&patterns, &block, error) && blocks_next(&samples, &sample, error) &&
-             count_block(grove, first_node, block, sample, moved, error);
+             count_block(grove, visit, block, sample, error);
     }
     spool_reader_destroy(patterns.reader);
     spool_reader_destroy(samples.reader);
-    if (moved) {
+    if (visit.moved) {
         spool_destroy(grove->samples[tree]);
-        grove->samples[tree] = moved;
+        grove->samples[tree] = visit.moved;
     }
     return ok;
 }
@@ -119,8 +146,13 @@ static bool count_nodes(Grove *grove, size_t first, size_t count, Error *error) 
     bool ok = histograms_lay_out(histograms, error);
     for (size_t i = first; ok && i < first + count; i++) {
         bool starts_tree = i == 0 || nodes[i].tree != nodes[i - 1].tree;
-        if (starts_tree || i == first)
-            ok = count_tree(grove, nodes[i].tree, first, starts_tree && grove->last.count > 0, error);
+        if (!starts_tree && i > first)
+            continue;
+        bool runs_on = first + count < grove->current.count && nodes[first + count].tree == nodes[i].tree;
+        Visit visit = {first, starts_tree && !runs_on, NULL};
+        if (starts_tree && grove->last.count > 0)
+            visit.moved = patterns_create_spool(grove->patterns, grove->examples->runtime);
+        ok = count_tree(grove, nodes[i].tree, visit, error);
     }
     return ok;
 }

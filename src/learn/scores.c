@@ -79,7 +79,7 @@ static bool add_up(const ModelCall *call, Scores *scores, Error *error) {
     if (total == 0)
         return error_set(error, "there is no row with a label to evaluate model %s on", call->name);
     for (size_t side = 0; side < 2; side++)
-        if (scores_predicted(scores, side) == total && total > 1)
+        if (scores_predicted(scores, side) == total && total > 1 && !isnan(call->threshold))
             runtime_notice(runtime, NOTICE_WARNING,
                            "model %s predicts %s for all %" PRId64 " rows, so its accuracy is only that class's share; "
                            "judge it by roc_auc, or try auto_class_weights or another threshold",

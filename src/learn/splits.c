@@ -1,5 +1,7 @@
 #include "learn/splits.h"
 
+enum { MOST_PLACES = MAX_COLUMNS };
+
 static Comm *comm_of(const Histograms *histograms) {
     return histograms->examples->runtime->comm;
 }
@@ -49,21 +51,28 @@ bool histograms_lay_out(Histograms *histograms, Error *error) {
     return true;
 }
 
+/* The cells are all found before any is changed, so that no load waits to learn where an earlier store goes. */
 TEMPLATE void add_draws(const Histograms *histograms, size_t width, uint32_t first_node, const Draw *draws,
                         size_t count, const uint8_t *block, size_t stride) {
     const Probe *all_probes = histograms->probes;
-    uint32_t *all_cells = histograms->cells;
-    size_t node_count = histograms->node_count, label = stride - sizeof(PatternTail) - 1;
-    for (size_t i = 0; i < count; i++) {
-        Draw draw = draws[i];
-        size_t node = draw.node - first_node;
-        if (node >= node_count)
-            continue;
-        const uint8_t *pattern = block + draw.row * stride;
-        const Probe *probes = all_probes + node * width;
-        uint32_t *cells = all_cells + pattern[label];
-        for (size_t k = 0; k < width; k++)
-            cells[probes[k].cell + 2 * (size_t)pattern[probes[k].feature]] += draw.weight;
+    uint32_t *cells = histograms->cells, places[MOST_PLACES];
+    size_t label = stride - sizeof(PatternTail) - 1, step = MOST_PLACES / width;
+    for (size_t first = 0; first < count; first += step) {
+        size_t end = MIN(first + step, count);
+        uint32_t *place = places;
+        for (size_t i = first; i < end; i++) {
+            const uint8_t *pattern = block + draws[i].row * stride;
+            const Probe *probes = all_probes + (draws[i].node - first_node) * width;
+            uint32_t side = pattern[label];
+            for (size_t k = 0; k < width; k++)
+                *place++ = probes[k].cell + 2U * pattern[probes[k].feature] + side;
+        }
+        place = places;
+        for (size_t i = first; i < end; i++) {
+            uint32_t weight = draws[i].weight;
+            for (size_t k = 0; k < width; k++)
+                cells[*place++] += weight;
+        }
     }
 }
 

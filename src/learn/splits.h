@@ -42,7 +42,7 @@ bool histograms_start(Histograms *histograms, size_t node_count, Error *error);
 /* Local. Gives the probes their cells, all zero. */
 bool histograms_lay_out(Histograms *histograms, Error *error);
 
-/* Local. Counts those draws from a block whose node is one of these, which are numbered from `first_node`. */
+/* Local. Counts draws from a block of patterns. They must be at these nodes, which are numbered from `first_node`. */
 void histograms_add(const Histograms *histograms, uint32_t first_node, const Draw *draws, size_t count,
                     const uint8_t *block, size_t stride);
 

@@ -29,7 +29,7 @@ static bool read_arguments(const ModelFunction *function, const TableArgument *a
     if (count < needed || count > needed + function->takes_threshold ||
         arguments[0].syntax->kind != AST_ARGUMENT_MODEL || (function->takes_rows && !arguments[1].rows))
         return refuse_arguments(function, error);
-    *threshold = 0.5;
+    *threshold = function->takes_threshold ? 0.5 : (double)NAN;
     if (count == needed)
         return true;
     const TableArgument *last = &arguments[needed];
