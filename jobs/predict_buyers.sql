@@ -4,6 +4,8 @@
 --
 -- DIR holds UserBehavior.csv. kind is pv (a page view), cart, fav or buy, and ts is in seconds since 1970.
 
+-- @title Who buys?
+
 SET hive.cli.print.header=true;
 SET hive.local.time.zone=Asia/Shanghai;
 SET hivevar:first_day=2017-11-25;
@@ -29,6 +31,8 @@ FROM (SELECT user_id, kind, cast(to_date(from_unixtime(ts)) AS DATE) AS day FROM
 WHERE user_id IS NOT NULL AND day BETWEEN DATE '${first_day}' AND DATE '${last_day}'
 GROUP BY user_id, day;
 
+-- @heading Buyers within the nine days
+
 -- The first question: did a user buy in the nine days, given what else they did in them?
 -- Seven users in ten train the models, and the others test them.
 
@@ -44,10 +48,11 @@ CREATE OR REPLACE VIEW training AS
 SELECT views, has_cart, carts, has_favourite, favourites, label FROM users WHERE NOT held_out;
 CREATE OR REPLACE VIEW testing AS SELECT * FROM users WHERE held_out;
 
+-- @chart table "The split"
 SELECT held_out, count(*) AS users, sum(label) AS buyers FROM users GROUP BY held_out ORDER BY held_out;
 
 -- Spearman's rank correlation of each pair of features.
-
+-- @chart heatmap "Correlation of the features"
 SELECT feature, round(spearman(x, views), 3) AS views, round(spearman(x, has_cart), 3) AS has_cart,
        round(spearman(x, carts), 3) AS carts, round(spearman(x, has_favourite), 3) AS has_favourite,
        round(spearman(x, favourites), 3) AS favourites
@@ -63,21 +68,40 @@ OPTIONS (model_type = 'random_forest_classifier', num_trees = ${trees}, max_dept
 AS SELECT * FROM training;
 
 -- Most users buy, so "buys" for everyone scores the baseline. Only accuracy above that has been learned.
-
+-- @chart table "Scores on the held-out users"
 SELECT model, round(accuracy, 4) AS accuracy, round(baseline_accuracy, 4) AS baseline_accuracy,
        round(log_loss, 4) AS log_loss, round(roc_auc, 4) AS roc_auc
 FROM (SELECT 'regression' AS model, * FROM ML.EVALUATE(MODEL regression, TABLE testing)
       UNION ALL SELECT 'forest' AS model, * FROM ML.EVALUATE(MODEL forest, TABLE testing)) both_models;
 
+-- @chart line "ROC curves" x=false_positive_rate y=true_positive_rate by=curve
+SELECT curve, round(false_positive_rate, 2) AS false_positive_rate, round(max(recall), 3) AS true_positive_rate
+FROM (SELECT 'regression' AS curve, false_positive_rate, recall FROM ML.ROC_CURVE(MODEL regression, TABLE testing)
+      UNION ALL SELECT 'forest', false_positive_rate, recall FROM ML.ROC_CURVE(MODEL forest, TABLE testing)
+      UNION ALL SELECT 'chance', 0, 0 UNION ALL SELECT 'chance', 1, 1) curves
+GROUP BY 1, 2 ORDER BY 1, 2;
+
+-- @chart bar "Weights of the regression"
 SELECT feature, round(weight, 4) AS weight FROM ML.WEIGHTS(MODEL regression);
+
+-- @chart table "What the regression says"
 SELECT * FROM ML.CONFUSION_MATRIX(MODEL regression, TABLE testing);
+
+-- @chart table "By class"
 SELECT label, round(precision, 3) AS precision, round(recall, 3) AS recall, round(f1_score, 3) AS f1_score, support
 FROM ML.CLASSIFICATION_REPORT(MODEL regression, TABLE testing);
 
+-- @chart bar "What the forest goes by"
 SELECT feature, round(importance, 4) AS importance FROM ML.FEATURE_IMPORTANCE(MODEL forest);
+
+-- @chart table "What the forest says"
 SELECT * FROM ML.CONFUSION_MATRIX(MODEL forest, TABLE testing);
+
+-- @chart table "By class"
 SELECT label, round(precision, 3) AS precision, round(recall, 3) AS recall, round(f1_score, 3) AS f1_score, support
 FROM ML.CLASSIFICATION_REPORT(MODEL forest, TABLE testing);
+
+-- @heading A forecast of the last two days
 
 -- The second question is a true forecast. Above, a cart filled after a purchase helps to "predict" it. Here the
 -- features come from before the cut day, and the label from that day on. The classes are weighted to count equally.
@@ -103,10 +127,12 @@ OPTIONS (model_type = 'random_forest_classifier', auto_class_weights = true, num
          min_samples_leaf = 20, seed = ${seed})
 AS SELECT * FROM outlook_training;
 
+-- @chart table "Scores of the forecast"
 SELECT forecast, round(accuracy, 4) AS accuracy, round(baseline_accuracy, 4) AS baseline_accuracy,
        round(precision, 4) AS precision, round(recall, 4) AS recall, round(roc_auc, 4) AS roc_auc
 FROM (SELECT 'regression' AS forecast, * FROM ML.EVALUATE(MODEL outlook_regression, TABLE outlook_testing)
       UNION ALL
       SELECT 'forest' AS forecast, * FROM ML.EVALUATE(MODEL outlook_forest, TABLE outlook_testing)) both_models;
 
+-- @chart bar "What the forecast goes by"
 SELECT feature AS early_feature, round(importance, 4) AS importance FROM ML.FEATURE_IMPORTANCE(MODEL outlook_forest);

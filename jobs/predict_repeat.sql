@@ -6,6 +6,8 @@
 -- probability for each row of test.csv that has no label.
 -- action: 0 click, 1 add to cart, 2 buy, 3 follow.   label: 1 came back, 0 did not, -1 out of scope.
 
+-- @title Who comes back?
+
 SET hive.cli.print.header=true;
 SET hivevar:seed=42;
 SET hivevar:trees=200;
@@ -66,7 +68,7 @@ LEFT JOIN users u ON u.user_id = c.user_id
 LEFT JOIN merchants m ON m.merchant_id = c.merchant_id;
 
 -- The split is by user, so that nobody is on both sides of it.
-
+-- @chart table "The split"
 SELECT held_out, count(*) AS customers, sum(label) AS came_back
 FROM customers WHERE label IS NOT NULL GROUP BY held_out ORDER BY held_out;
 
@@ -85,13 +87,21 @@ AS SELECT * FROM training;
 
 -- About one customer in sixteen comes back, so a probability of a half is rare, and accuracy says little. roc_auc
 -- shows how well the customers are ranked. Precision and recall are for a mailing to those above one in ten.
-
+-- @chart table "Scores on the held-out users"
 SELECT model, round(roc_auc, 4) AS roc_auc, round(log_loss, 4) AS log_loss, round(precision, 4) AS precision,
        round(recall, 4) AS recall
 FROM (SELECT 'regression' AS model, * FROM ML.EVALUATE(MODEL regression, TABLE testing, threshold = 0.1)
       UNION ALL SELECT 'svm' AS model, * FROM ML.EVALUATE(MODEL svm, TABLE testing, threshold = 0.1)
       UNION ALL SELECT 'forest' AS model, * FROM ML.EVALUATE(MODEL forest, TABLE testing, threshold = 0.1)) models;
 
+-- @chart line "ROC curves" x=false_positive_rate y=true_positive_rate by=curve
+SELECT curve, round(false_positive_rate, 2) AS false_positive_rate, round(max(recall), 3) AS true_positive_rate
+FROM (SELECT 'regression' AS curve, false_positive_rate, recall FROM ML.ROC_CURVE(MODEL regression, TABLE testing)
+      UNION ALL SELECT 'forest', false_positive_rate, recall FROM ML.ROC_CURVE(MODEL forest, TABLE testing)
+      UNION ALL SELECT 'chance', 0, 0 UNION ALL SELECT 'chance', 1, 1) curves
+GROUP BY 1, 2 ORDER BY 1, 2;
+
+-- @chart bar "What the forest goes by"
 SELECT feature, round(importance, 4) AS importance FROM ML.FEATURE_IMPORTANCE(MODEL forest)
 ORDER BY importance DESC, feature;
 
@@ -108,6 +118,9 @@ SELECT user_id, merchant_id, probability
 FROM ML.PREDICT(MODEL returns, (SELECT * FROM customers WHERE label IS NULL))
 ORDER BY user_id, merchant_id;
 
+-- @chart table "Predictions"
 SELECT count(*) AS predictions, round(avg(probability), 4) AS mean_probability FROM predictions;
+
+-- @chart table "The likeliest to come back"
 SELECT user_id, merchant_id, round(probability, 4) AS probability FROM predictions
 ORDER BY probability DESC, user_id, merchant_id LIMIT 10;

@@ -1,6 +1,7 @@
 """Runs each job on the sample in data/, and holds its results against the same questions answered in Python."""
 
 import csv
+import re
 import shutil
 import unittest
 from collections import Counter, defaultdict
@@ -176,6 +177,32 @@ class Behavior(JobTest):
         )
         segments = self.output.partition("recent\tfrequent\tbig\tbuyers\n")[2].splitlines()
         self.assertEqual(sum(int(line.split("\t")[3]) for line in segments), len(buyers))
+
+
+class Predictions(JobTest):
+    def test_buyers(self):
+        self.run_twice("predict_buyers")
+        start = datetime(2017, 11, 25, tzinfo=timezone(timedelta(hours=8))).timestamp()
+        lines = csv.reader((DATA / "UserBehavior.csv").read_text().splitlines())
+        events = [(user, kind, (int(ts) - start) // 86400) for user, _, _, kind, ts in lines]
+        for table, known, asked in ("users", range(9), range(9)), ("outlook", range(7), range(7, 9)):
+            users = {user for user, _, day in events if day in known}
+            buyers = users & {user for user, kind, day in events if kind == "buy" and day in asked}
+            views = sum(kind == "pv" and day in known for _, kind, day in events)
+            self.assertEqual(
+                self.rows(f"SELECT count(*), sum(label), sum(views) FROM predict_buyers.{table}"),
+                [[str(len(users)), str(len(buyers)), str(views)]],
+            )
+
+    def test_repeat_customers(self):
+        self.skep("generate", "taobao", "--scale", "0.01", "--output", "sample")
+        self.output = self.run_job("predict_repeat", self.folder / "sample")
+        with (self.folder / "sample" / "test.csv").open() as file:
+            asked = sorted((int(r["user_id"]), int(r["merchant_id"])) for r in csv.DictReader(file) if not r["label"])
+        answers = self.rows("SELECT * FROM predict_repeat.predictions WHERE probability BETWEEN 0 AND 1")
+        self.assertEqual([(int(user), int(merchant)) for user, merchant, _ in answers], asked)
+        [area] = re.findall(r"(?m)^forest\t(\S+)(?:\t\S+){3}$", self.output)
+        self.assertGreater(float(area), 0.6)
 
 
 class Weblog(JobTest):

@@ -50,7 +50,9 @@ class Models(ProgramTest):
         show = "SELECT * FROM ML.FEATURE_IMPORTANCE(MODEL m); SELECT * FROM ML.PREDICT(MODEL m, TABLE 'rows.csv')"
         expected = self.sql(self.train(FOREST) + show)
         self.assertEqual(self.sql(self.train(FOREST) + show, ranks=2), expected)
-        self.assertEqual(self.sql(self.train(FOREST, "SELECT * FROM 'rows.csv' ORDER BY near") + show, ranks=5), expected)
+        self.assertEqual(
+            self.sql(self.train(FOREST, "SELECT * FROM 'rows.csv' ORDER BY near") + show, ranks=5), expected
+        )
         self.assertNotEqual(self.sql(self.train(FOREST + ", seed = 1") + show), expected)
 
     def test_area_under_the_curve_is_exact(self):
@@ -65,7 +67,7 @@ class Models(ProgramTest):
     def test_rows_beyond_the_memory_limit_spill(self):
         query = (
             "SELECT big + n AS big, near + n / 50 AS near, small * n AS small, town, label FROM 'rows.csv' "
-            "LATERAL VIEW posexplode(split(space(199), ' ')) copies AS n, blank"
+            "LATERAL VIEW explode(sequence(1, 200)) copies AS n"
         )
         self.sql(f"CREATE TABLE t AS {query}")
         script = "".join(
@@ -75,14 +77,16 @@ class Models(ProgramTest):
         self.assertEqual(self.sql(script, "--memory", "16M"), self.sql(script))
 
     def test_warnings(self):
-        script = self.train("model_type = 'logistic_reg', max_iterations = 1", "SELECT small, near > -2 label FROM 'rows.csv'")
+        script = self.train(
+            "model_type = 'logistic_reg', max_iterations = 1", "SELECT small, near > -2 label FROM 'rows.csv'"
+        )
         script += "SELECT * FROM ML.EVALUATE(MODEL m, (SELECT small, near > -2 label FROM 'rows.csv'))"
         messages = self.skep("-S", "-e", script.replace("small", "1000 * small AS x"), ranks=2).stderr
         self.assertEqual(messages.count("had not converged at iteration 1"), 1)
         self.assertEqual(messages.count("model m predicts true for all 5000 rows"), 1)
 
     def test_too_many_categories(self):
-        query = "SELECT concat(big, ' ', n) id, label FROM 'rows.csv' LATERAL VIEW posexplode(split(space(24), ' ')) c AS n, b"
+        query = "SELECT concat(big, ' ', n) id, label FROM 'rows.csv' LATERAL VIEW explode(sequence(1, 25)) c AS n"
         for ranks in 1, 2:
             message = self.error(self.train("model_type = 'linear_svm'", query), ranks=ranks)
             self.assertIn("more than 100000 categories, and id has the most", message)

@@ -1,4 +1,4 @@
-CREATE TABLE numbers AS SELECT pos AS n FROM posexplode(split(space(399), ' '));
+CREATE TABLE numbers AS SELECT explode(sequence(0, 399)) AS n;
 
 -- Exclusive or needs two levels, and no single split gains anything. A constant feature is passed over.
 CREATE VIEW corners AS SELECT n % 2 AS a, n div 2 % 2 AS b, 7 AS same, (n % 2) <> (n div 2 % 2) AS label FROM numbers;

@@ -28,7 +28,7 @@ FROM ML.ROC_CURVE(MODEL m, TABLE t);
 --> 0.25	1.0	1.0	3	5	0	0
 
 -- Many steps, which the ranks share. The odd numbers below 100 are positive, and the k-th lies above k even ones.
-CREATE VIEW many AS SELECT pos / 50 AS x, pos % 2 AS label FROM posexplode(split(space(99), ' '));
+CREATE VIEW many AS SELECT n / 50 AS x, n % 2 AS label FROM (SELECT explode(sequence(0, 99)) AS n) e;
 SELECT round(2500 * roc_auc, 6) FROM ML.EVALUATE(MODEL m, TABLE many);
 --> 1275.0
 SELECT count(*), sum(true_positives + false_positives) FROM ML.ROC_CURVE(MODEL m, TABLE many);
