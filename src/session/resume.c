@@ -82,6 +82,7 @@ static Reach reach_of(Task *task) {
     case AST_CREATE_TABLE:
     case AST_CREATE_VIEW:
         return syntax->is_temporary ? REACH_TEMPORARY : REACH_LASTING;
+    case AST_CREATE_MODEL:
     case AST_CREATE_DATABASE:
     case AST_ALTER_DATABASE:
     case AST_DROP_DATABASE:
