@@ -43,9 +43,17 @@ static void hint_at_table(const Task *task, const AstName *name, Error *error) {
     suggestion_hint(&suggestion, error);
 }
 
+static void hint_at_file(const Task *task, const AstName *name, Error *error) {
+    const char *path = name->database ? pool_printf(task->pool, "%s.%s", name->database, name->name) : name->name;
+    if (strchr(path, '.') && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        error_hint(error, "To read the file of that name, put it in quotes: FROM '%s'.", path);
+}
+
 const Table *lookup_table(Task *task, const AstName *name, Error *error) {
-    if (!lookup_database(task, lookup_home(task, name), name->position, error))
+    if (!lookup_database(task, lookup_home(task, name), name->position, error)) {
+        hint_at_file(task, name, error);
         return NULL;
+    }
     const Table *table = lookup_existing(task, name);
     if (table && table->definition.kind != TABLE_MODEL)
         return table;
@@ -55,6 +63,7 @@ const Table *lookup_table(Task *task, const AstName *name, Error *error) {
     } else {
         error_set(error, "unknown table %s", name->name);
         hint_at_table(task, name, error);
+        hint_at_file(task, name, error);
     }
     error_at(error, name->position);
     return NULL;

@@ -55,6 +55,8 @@ static bool choose_separator(Inference *inference, const TextFile *file, Error *
         records->is_guessing = false;
         if (!ok && !records->is_malformed)
             return false;
+        if (ok && shape_is_json(&records->block))
+            return true;
         Score score = ok ? shape_score(&records->block, format) : (Score){0};
         if (shape_is_better(score, best)) {
             best = score;

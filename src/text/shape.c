@@ -36,6 +36,16 @@ static bool is_split(const Block *sample, size_t row) {
     return block_width(sample, row) > 1 && !(opens && last.length > 0 && last.data[last.length - 1] == '"');
 }
 
+bool shape_is_json(const Block *sample) {
+    bool is_json = sample->rows > 0;
+    for (size_t row = 0; is_json && row < sample->rows; row++) {
+        Text line = parse_trim(block_field(sample, row, 0));
+        is_json =
+            block_width(sample, row) == 1 && line.length >= 2 && *line.data == '{' && line.data[line.length - 1] == '}';
+    }
+    return is_json;
+}
+
 Score shape_score(const Block *sample, const TextFormat *format) {
     size_t split = 0;
     for (size_t row = 0; row < sample->rows; row++)
@@ -62,6 +72,14 @@ size_t shape_header_row(const Block *sample) {
 static bool could_be_name(Text title) {
     return title.length > 0 && !g_ascii_isdigit(*title.data) && !memchr(title.data, '@', title.length) &&
            *title.data != '/' && !memmem(title.data, title.length, "://", 3);
+}
+
+/* A whole line of a log or of JSON, as opposed to the name of a file's only column. */
+static bool is_log_line(Text line) {
+    bool has_digit = false;
+    for (size_t i = 0; i < line.length; i++)
+        has_digit |= g_ascii_isdigit(line.data[i]);
+    return *line.data == '{' || (has_digit && memchr(line.data, ' ', line.length));
 }
 
 static bool recurs_below(const Block *sample, size_t row, size_t column) {
@@ -102,7 +120,8 @@ bool shape_is_header(const Block *sample, size_t row, Evidence *evidence) {
             values++;
         } else {
             words_over_values += evidence_type(evidence, i) != TYPE_STRING;
-            has_names &= could_be_name(title) && !recurs_below(sample, row, i) && !is_one_of_the_ids(sample, row, i);
+            has_names &= could_be_name(title) && !recurs_below(sample, row, i) && !is_one_of_the_ids(sample, row, i) &&
+                         !(width == 1 && is_log_line(title));
         }
     }
     return values == 0 ? words_over_values > 0 || has_names : words_over_values > 1;

@@ -23,3 +23,6 @@ bool shape_is_header(const Block *sample, size_t row, Evidence *evidence);
 
 size_t shape_width_with_header(const Block *sample, size_t row);
 size_t shape_width_without_header(const Block *sample);
+
+/* Whether each row is one field that looks like a JSON object, whose commas are then no separators. */
+bool shape_is_json(const Block *sample);

@@ -5,6 +5,7 @@
 #include "text/syntax.h"
 
 #include <glib.h>
+#include <math.h>
 #include <stdio.h>
 
 enum { LONGEST_RESPELLED = 64, SHOWN_CHARACTERS = 60 };
@@ -404,8 +405,14 @@ bool values_explain(const TextFormat *format, const char *column, Misfit misfit,
               misfit.how == PARSED_OUT_OF_RANGE ? "is out of range for" : "is not of type",
               type_name(pool, misfit.type));
     pool_destroy(pool);
+    Value value;
+    bool is_fraction =
+        type_is_integer(misfit.type) &&
+        values_parse(format, type_of(TYPE_DOUBLE), values_bare(format, misfit.text), &value) == PARSED_EXACT &&
+        misfit.how != PARSED_OUT_OF_RANGE && value.real != trunc(value.real);
     if (format->is_bare)
-        return error_hint(error, "%sSet the type with read_csv(..., types = '%s string'), or SET skep.bad.values=null.",
-                          format->infers_types ? "The type was inferred from a sample. " : "", column);
+        return error_hint(error, "%sSet the type with read_csv(..., types = '%s %s'), or SET skep.bad.values=null.",
+                          format->infers_types ? "The type was inferred from a sample. " : "", column,
+                          is_fraction ? "double" : "string");
     return error_hint(error, "%s, or SET skep.bad.values=null to read such values as NULL.", remedy(format, misfit));
 }

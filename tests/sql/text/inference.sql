@@ -110,3 +110,18 @@ SELECT count(units) FROM read_csv('${dir}/stray.txt', `null` = 'n/a');
 --| d987982fbb,di
 SELECT count(_c0) FROM '${dir}/ids.csv';
 --> 4
+
+-- Lines of JSON or of a log are one column, and the first is no header.
+--file events.json
+--| {"user":1,"kind":"view"}
+--| {"user":2,"kind":"buy"}
+SELECT get_json_object(_c0, '$.kind') FROM 'events.json';
+--> view
+--> buy
+--file system.log
+--| Jan 2 17:00:01 node7 job started
+--| Jan 2 17:00:09 node7 job ended
+SELECT count(*) FROM 'system.log';
+--> 2
+SELECT * FROM system.log;
+--! put it in quotes: FROM 'system.log'
