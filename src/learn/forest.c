@@ -62,8 +62,8 @@ static void choose_features(const Grove *grove, const OpenNode *open, Probe *pro
         shuffled[other] = shuffled[i];
         shuffled[i] = chosen;
     }
-    for (size_t k = 0; k < width; k++)
-        probes[k].feature = shuffled[(open->tried + k) % count];
+    for (size_t k = 0, at = open->tried; k < width; k++, at++)
+        probes[k].feature = shuffled[at < count ? at : at - count];
 }
 
 /* The draws at `node_count` nodes from `first_node` on. `out` may be `draws`. */
@@ -287,7 +287,8 @@ static size_t choose_pass_nodes(const Grove *grove) {
     size_t bins = 0;
     for (size_t i = 0; i < grove->model->feature_count; i++)
         bins += grove->histograms.bins[i].count;
-    size_t node_bytes = 2 * sizeof(uint32_t) * bins * grove->histograms.probes_per_node / grove->model->feature_count;
+    size_t node_bytes = sizeof(Split) + 2 * sizeof(uint32_t) * bins * grove->histograms.probes_per_node /
+                                            MAX(grove->model->feature_count, 1);
     size_t sample_bytes =
         BYTES_PER_PATTERN * comm_sum(runtime->comm, grove->patterns->count) / comm_size(runtime->comm);
     size_t bytes =

@@ -87,7 +87,7 @@ static double norm(const double *vector, size_t size) {
 bool minimize_convex(Objective *objective, void *context, double *point, size_t size, int64_t max_iterations,
                      Descent *descent, Error *error) {
     size_t padded = (size + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP;
-    g_autofree double *vectors = g_new0(double, padded + 2 * size);
+    double *vectors = g_new0(double, padded + 2 * size);
     memcpy(vectors, point, size * sizeof *point);
     Search search = {objective,
                      context,
@@ -112,5 +112,6 @@ bool minimize_convex(Objective *objective, void *context, double *point, size_t 
         descent->has_converged = search.has_start && norm(search.start_gradient, size) <= ACCEPTED_GRADIENT;
     }
     memcpy(point, vectors, size * sizeof *point);
+    g_free(vectors);
     return !search.has_failed;
 }

@@ -91,7 +91,7 @@ bool patterns_collect(Patterns *patterns, const Host *host, Examples *examples, 
     bool ok = comm_agree(runtime->comm, examples_visit(examples, bin_batch, &binning, error), error);
     arena_release(&binning.arena);
     spool_clear(examples->rows);
-    g_autofree char *block = g_malloc(BLOCK_BYTES);
+    char block[BLOCK_BYTES];
     Packer packer = {{pack, end_block, false}, patterns, block, 0};
     ok = ok && host->query(host, "SELECT bins, count(*) FROM examples GROUP BY bins", (const char *[]){"bins"},
                            binning.rows, &packer.sink, error);

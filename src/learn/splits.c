@@ -102,7 +102,7 @@ static void search_feature(Search *search, Probe probe, const uint32_t *cells) {
     const double *weights = search->histograms->examples->class_weights;
     uint32_t bin_count = search->histograms->bins[probe.feature].count, least = search->histograms->least_leaf;
     uint32_t negatives = search->totals[0], positives = search->totals[1], left[2] = {0};
-    uint8_t filled[MAX_BINS];
+    uint8_t filled[MAX_BINS] = {0};
     size_t count = 0;
     for (size_t bin = 0; bin < bin_count; bin++) {
         filled[count] = (uint8_t)bin;
