@@ -13,11 +13,11 @@ SET hive.cli.print.header=true;
 CREATE DATABASE IF NOT EXISTS weblog;
 USE weblog;
 
-CREATE TABLE IF NOT EXISTS log (
+CREATE TABLE IF NOT EXISTS logged (
     request_type INT, session_id STRING, user_id STRING, path STRING, action STRING, ts DOUBLE, query STRING,
     category_id INT, shop_id STRING, product_id STRING, referrer STRING, sku_id BIGINT, results INT)
 ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' STORED AS ORC;
-COPY INTO log FROM '${data}/weblog';
+COPY INTO logged FROM '${data}/weblog';
 
 DROP TABLE IF EXISTS users;
 CREATE EXTERNAL TABLE users (id STRING, registration_date STRING, registration_type INT, sex STRING, dob STRING)
@@ -25,7 +25,7 @@ ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${data}/weblog_users.csv
 
 -- The log has seconds since 1970. This gives the time on the clocks of Athens, summer time included.
 CREATE OR REPLACE VIEW requests AS
-SELECT *, from_utc_timestamp(CAST(ts AS TIMESTAMP), 'Europe/Athens') AS local_time FROM log;
+SELECT *, from_utc_timestamp(CAST(ts AS TIMESTAMP), 'Europe/Athens') AS local_time FROM logged;
 
 DROP TABLE IF EXISTS unknown_users;
 CREATE TABLE unknown_users STORED AS ORC AS
@@ -53,7 +53,7 @@ SELECT to_date(local_time) AS day, hour(local_time) AS hour, count(*) AS request
 FROM requests GROUP BY to_date(local_time), hour(local_time) ORDER BY day, hour;
 
 -- @chart bar "The commonest searches"
-SELECT query, count(*) AS searches FROM log WHERE path = '/search' AND query <> ''
+SELECT query, count(*) AS searches FROM logged WHERE path = '/search' AND query <> ''
 GROUP BY query ORDER BY searches DESC, query LIMIT 10;
 
 -- @heading Users who are not on file
@@ -63,13 +63,13 @@ GROUP BY query ORDER BY searches DESC, query LIMIT 10;
 SELECT user_id AS unknown_user, requests, days, actions FROM unknown_users ORDER BY requests DESC, user_id LIMIT 10;
 
 -- @chart bar "The busiest users of all"
-SELECT user_id, count(*) AS requests FROM log WHERE user_id <> ''
+SELECT user_id, count(*) AS requests FROM logged WHERE user_id <> ''
 GROUP BY user_id ORDER BY requests DESC, user_id LIMIT 10;
 
 -- Anonymous visitors count in both.
 -- @chart bar "The top actions, with and without the unknown users"
 SELECT action, count(*) AS all_requests, count_if(unknown_users.user_id IS NULL) AS without_unknown_users
-FROM log LEFT JOIN unknown_users ON log.user_id = unknown_users.user_id WHERE action <> ''
+FROM logged LEFT JOIN unknown_users ON logged.user_id = unknown_users.user_id WHERE action <> ''
 GROUP BY action ORDER BY all_requests DESC, action;
 
 -- @chart line "Actions by day, with and without the unknown users"

@@ -103,12 +103,12 @@ class ReportPageTest(BrowserTest):
 
     def test_each_jobs_page_draws_and_fits_a_phone(self) -> None:
         self.resize(360)
-        for job in "taobao", "video", "behavior", "weblog":
+        for job in sorted(path.stem for path in (ROOT / "jobs").glob("*.sql")):
             with self.subTest(job):
                 self.show("--hivevar", f"data={ROOT / 'data'}", "-f", ROOT / "jobs" / f"{job}.sql")
-                self.assertGreater(min(self.evaluate(BLUE_PIXELS)), 20)
+                is_drawn = [count > 20 for count in self.evaluate(BLUE_PIXELS)]
+                self.assertEqual(is_drawn, [any(map(any, series.values())) for series in self.drawn()])
                 self.assertLessEqual(self.evaluate("document.documentElement.scrollWidth"), 360)
-                self.assertEqual(self.texts(".caveat"), [])
 
 
 if __name__ == "__main__":

@@ -224,10 +224,10 @@ class Weblog(JobTest):
     def test_a_refresh_adds_only_the_new_day(self):
         shutil.copytree(DATA, self.folder / "copy")
         self.run_job("weblog", self.folder / "copy")
-        [[before]] = self.rows("SELECT count(*) FROM weblog.log")
+        [[before]] = self.rows("SELECT count(*) FROM weblog.logged")
         self.write("copy/weblog/2014_01_01.log", '"22","s","","/search","","1388527200.5","tv","","","","","","3"\n')
         self.assertIn("\n2014-01-01\t0\t1\n", self.run_job("weblog", self.folder / "copy"))
-        self.assertEqual(self.rows("SELECT count(*) FROM weblog.log"), [[str(int(before) + 1)]])
+        self.assertEqual(self.rows("SELECT count(*) FROM weblog.logged"), [[str(int(before) + 1)]])
 
 
 if __name__ == "__main__":
