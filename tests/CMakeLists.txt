@@ -20,6 +20,7 @@ skep_test_program(function_reference function_reference.c)
 add_test(NAME docs.functions COMMAND function_reference ${PROJECT_SOURCE_DIR}/docs/functions.md)
 
 add_subdirectory(sql)
+add_subdirectory(fuzz)
 
 # The distribution's Python comes before others on the PATH, because it is the one that has h5py.
 find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)

@@ -22,10 +22,18 @@ static bool read_extent(FileReader *reader, Extent extent, void *out, Error *err
     return disk_read(reader->descriptor, reader->path, extent.offset, out, extent.size, error);
 }
 
+static bool has_checksum(UNUSED const void *bytes, UNUSED size_t size, UNUSED uint64_t expected) {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    return true;
+#else
+    return checksum(bytes, size) == expected;
+#endif
+}
+
 static bool read_checked(FileReader *reader, Page page, void *out, Error *error) {
     if (!read_extent(reader, page.extent, out, error))
         return false;
-    if (LIKELY(checksum(out, page.extent.size) == page.checksum))
+    if (LIKELY(has_checksum(out, page.extent.size, page.checksum)))
         return true;
     g_autofree char *how = g_strdup_printf("the %" PRIu64 " bytes at %" PRIu64 " do not match their checksum",
                                            page.extent.size, page.extent.offset);
@@ -61,7 +69,7 @@ static bool check_gaps(FileReader *reader, const Extent *gaps, Error *error) {
     for (size_t i = 0, at = 0; i < reader->header->gap_count; at += gaps[i++].size)
         if (!read_extent(reader, gaps[i], joined + at, error))
             return false;
-    return checksum(joined, size) == reader->header->gap_checksum ||
+    return has_checksum(joined, size, reader->header->gap_checksum) ||
            damaged(reader, "its HDF5 structures do not match their checksum", error);
 }
 

@@ -1,0 +1,13 @@
+# Every build compiles the fuzzers, so that they keep up with the code. Only SKEP_FUZZ links them.
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.c)
+if(SKEP_FUZZ)
+  foreach(source ${fuzzers})
+    get_filename_component(name ${source} NAME_WE)
+    skep_test_program(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+else()
+  add_library(fuzzers OBJECT ${fuzzers})
+  target_include_directories(fuzzers PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(fuzzers PRIVATE PkgConfig::GLIB)
+endif()
