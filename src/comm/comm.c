@@ -6,6 +6,10 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 /* MPI's counts are ints, so longer messages go in pieces. A reduction's are smaller, as MPI allocates a copy of each.
  */
 enum { PIECE_BYTES = 1 << 30, PIECE_WORDS = 1 << 15 };
@@ -52,13 +56,35 @@ static void hurry_launcher_socket(void) {
         setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
 }
 
+/* MPI leaks, in plug-ins that it unloads and that a list of suppressions can therefore not name. So LeakSanitizer is
+ * told to pass over what MPI_Init() allocates, and to look before MPI_Finalize() lets go of the rest. */
+static void start_mpi(void) {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable();
+#endif
+    MPI_Init(NULL, NULL);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
+    hurry_launcher_socket();
+}
+
+static void end_mpi(void) {
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_leak_check();
+#endif
+    MPI_Finalize();
+}
+
 static Comm *join_launcher(void) {
     if (!g_getenv("OMPI_COMM_WORLD_SIZE") && !g_getenv("PMIX_RANK") && !g_getenv("PMI_RANK"))
         return comm_alone();
-    MPI_Init(NULL, NULL);
-    hurry_launcher_socket();
+    int is_started;
+    MPI_Initialized(&is_started);
+    if (!is_started)
+        start_mpi();
     Comm *comm = duplicate(MPI_COMM_WORLD);
-    comm->started_mpi = true;
+    comm->started_mpi = !is_started;
     return comm;
 }
 
@@ -102,7 +128,7 @@ void comm_destroy(Comm *comm) {
     if (comm->world != MPI_COMM_NULL)
         MPI_Comm_free(&comm->world);
     if (comm->started_mpi)
-        MPI_Finalize();
+        end_mpi();
     g_free(comm);
 }
 

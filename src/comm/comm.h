@@ -9,8 +9,8 @@
 
 typedef struct Comm Comm;
 
-/* Collective. Starts MPI if a launcher started this process, and is comm_alone() otherwise or if
- * $SKEP_ALONE is 1. */
+/* Collective. All the ranks of the launcher that started this process; MPI is started unless it runs already.
+ * It is comm_alone() if there is no launcher, or if $SKEP_ALONE is 1. */
 Comm *comm_start(void);
 Comm *comm_alone(void);
 /* Collective. Works on a duplicate of a caller's communicator, given as MPI_Comm_c2f() returns it. */
