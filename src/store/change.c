@@ -5,6 +5,9 @@
 static const char *const KIND_NAMES[] = {
     [TABLE_STORED] = "stored", [TABLE_TEXT] = "text", [TABLE_VIEW] = "view", [TABLE_MODEL] = "model"};
 
+/* Bounds the reader's recursion, with room to spare over any type that a statement can make. */
+enum { DEEPEST_FIELD = 4 * TYPE_MAX_DEPTH };
+
 /* Each record's writer stands beside its reader. */
 typedef struct Replay {
     RecordReader reader;
@@ -59,7 +62,15 @@ static void put_field(GString *out, const Field *field) {
         put_field(out, &type->fields[i]);
 }
 
-static Field read_field(Replay *replay) {
+static bool is_well_formed(const Type *type) {
+    if (type->id == TYPE_ARRAY || type->id == TYPE_MAP)
+        return type->field_count == (type->id == TYPE_ARRAY ? 1 : 2);
+    if (type->id == TYPE_DECIMAL)
+        return MIN(type->precision, type->scale) >= 0 && MAX(type->precision, type->scale) <= DECIMAL_MAX_PRECISION;
+    return type->precision >= 0 && (type->id != TYPE_CHAR || type->precision <= UINT8_MAX);
+}
+
+static Field read_field(Replay *replay, size_t depth) {
     RecordReader *reader = &replay->reader;
     Type *type = pool_new(replay->scratch, Type);
     Field field = {record_string(reader), type};
@@ -72,9 +83,10 @@ static Field read_field(Replay *replay) {
         type->scale = (int)record_integer(reader);
     }
     type->field_count = type_is_nested(type) ? record_count(reader) : 0;
+    reader->is_malformed |= !is_well_formed(type) || depth > DEEPEST_FIELD;
     Field *fields = pool_array(replay->scratch, Field, type->field_count);
-    for (size_t i = 0; i < type->field_count; i++)
-        fields[i] = read_field(replay);
+    for (size_t i = 0; i < type->field_count && !reader->is_malformed; i++)
+        fields[i] = read_field(replay, depth + 1);
     type->fields = fields;
     return field;
 }
@@ -168,6 +180,17 @@ void change_put_table(GString *out, uint64_t table, const TableDefinition *defin
     record_end(out);
 }
 
+/* Partitions hold plain values, which a new definition of their table must read as the old one did. */
+static bool suits_partitions(const TableDefinition *definition, const TableState *existing) {
+    const TableDefinition *old = existing ? &existing->table.definition : definition;
+    bool suits = old->partition_width == definition->partition_width;
+    for (size_t i = 0; suits && i < definition->partition_width; i++) {
+        const Type *type = table_partition_columns(definition)[i].type;
+        suits = !type_is_nested(type) && type_equal(type, table_partition_columns(old)[i].type);
+    }
+    return suits;
+}
+
 static void replay_table(Replay *replay) {
     RecordReader *reader = &replay->reader;
     uint64_t id = record_number(reader);
@@ -182,7 +205,7 @@ static void replay_table(Replay *replay) {
     Field *columns = pool_array(replay->scratch, Field, definition.width);
     const char **comments = pool_array(replay->scratch, const char *, definition.width);
     for (size_t i = 0; i < definition.width; i++) {
-        columns[i] = read_field(replay);
+        columns[i] = read_field(replay, 0);
         comments[i] = record_text(reader).data;
     }
     definition.columns = columns;
@@ -190,8 +213,9 @@ static void replay_table(Replay *replay) {
     definition.location = record_text(reader).data;
     definition.format = read_properties(replay);
     definition.properties = read_properties(replay);
-    reader->is_malformed |=
-        strcmp(kind, KIND_NAMES[definition.kind]) != 0 || definition.partition_width > definition.width;
+    reader->is_malformed = reader->is_malformed || strcmp(kind, KIND_NAMES[definition.kind]) != 0 ||
+                           definition.partition_width > definition.width ||
+                           !suits_partitions(&definition, state_table(replay->state, id));
     if (!reader->is_malformed)
         state_put_table(replay->state, id, &definition);
 }

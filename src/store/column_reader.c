@@ -85,7 +85,10 @@ static bool read_strings(ColumnReader *reader, const RowChoice *choice, Text *ou
     elements_to_integers(header, offsets, choice->selection, choice->count, starts);
     elements_to_integers(header, offsets + header->width, choice->selection, choice->count, ends);
     int64_t base = starts[0];
-    const char *bytes = fetch(reader, ROLE_BYTES, (uint64_t)base, (uint64_t)(ends[choice->count - 1] - base), error);
+    int64_t end = ends[choice->count - 1];
+    if (base < 0 || !elements_are_spans(starts, ends, choice->count, (Range){base, end}))
+        return file_reader_damaged(reader->file, "the offsets of its strings are out of order", error);
+    const char *bytes = fetch(reader, ROLE_BYTES, (uint64_t)base, (uint64_t)(end - base), error);
     if (!bytes)
         return false;
     for (size_t i = 0; i < choice->count; i++)
@@ -114,7 +117,7 @@ static bool merge_dictionary(ColumnReader *reader, Error *error) {
 }
 
 static bool read_dictionary(ColumnReader *reader, Error *error) {
-    size_t count = header_of(reader, ROLE_OFFSETS)->length - 1;
+    size_t count = MAX(header_of(reader, ROLE_OFFSETS)->length, 1) - 1;
     size_t size = header_of(reader, ROLE_BYTES)->length;
     /* With all the bytes in the window, no later fetch moves them. */
     if (!fetch(reader, ROLE_BYTES, 0, size, error) ||
@@ -142,9 +145,18 @@ static Range choose_range(Range table, Range file) {
     return span(both) < RANGE_ALWAYS_NARROW || span(both) / RANGE_SLACK <= span(file) ? both : file;
 }
 
+static bool has_layout(const ColumnReader *reader, Layout layout) {
+    if (layout == LAYOUT_TEXT)
+        return header_of(reader, ROLE_BYTES)->width > 0;
+    return header_of(reader, ROLE_CODES)->width == 0 &&
+           (header_of(reader, ROLE_VALUES)->kind == ELEMENT_FLOAT) == (layout == LAYOUT_REAL);
+}
+
 static bool enter_file(ColumnReader *reader, Error *error) {
     const FileHeader *header = reader->file->header;
     reader->stored = &reader->file->columns[reader->column];
+    if (!has_layout(reader, type_layout(reader->type)))
+        return file_reader_damaged(reader->file, "a column does not have its table's type", error);
     reader->dictionary = NULL;
     reader->needs_translation = false;
     if (type_layout(reader->type) == LAYOUT_INTEGER) {
@@ -176,6 +188,8 @@ static bool read_codes(ColumnReader *reader, const RowChoice *choice, uint32_t *
     int64_t codes[BATCH_ROWS];
     if (!read_integers(reader, ROLE_CODES, choice, codes, error))
         return false;
+    if (!elements_are_below(codes, choice->count, reader->own.count))
+        return file_reader_damaged(reader->file, "a code is not in its dictionary", error);
     elements_to_codes(codes, choice->count, reader->needs_translation ? reader->translation : NULL, out);
     return true;
 }

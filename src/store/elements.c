@@ -68,3 +68,17 @@ bool elements_to_flags(const uint8_t *bits, size_t first_bit, const uint32_t *se
     }
     return memchr(out, 1, count) != NULL;
 }
+
+VECTORIZED bool elements_are_below(const int64_t *integers, size_t count, uint64_t limit) {
+    uint64_t signs = 0;
+    for (size_t i = 0; i < count; i++)
+        signs |= (uint64_t)integers[i] | (limit - 1 - (uint64_t)integers[i]);
+    return signs >> 63 == 0;
+}
+
+VECTORIZED bool elements_are_spans(const int64_t *starts, const int64_t *ends, size_t count, Range bounds) {
+    int64_t misplaced = 0;
+    for (size_t i = 0; i < count; i++)
+        misplaced |= (starts[i] < bounds.min) | (starts[i] > ends[i]) | (ends[i] > bounds.max);
+    return !misplaced;
+}

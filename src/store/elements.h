@@ -14,3 +14,8 @@ bool elements_to_flags(const uint8_t *bits, size_t first_bit, const uint32_t *se
 
 /* Narrows codes that were read as integers, looking each up in `translation` if that is not NULL. */
 void elements_to_codes(const int64_t *codes, size_t count, const uint32_t *translation, uint32_t *out);
+
+/* Whether each integer is from 0 up to, but not including, `limit`. */
+bool elements_are_below(const int64_t *integers, size_t count, uint64_t limit);
+/* Whether each start and its end are in order and within `bounds`. */
+bool elements_are_spans(const int64_t *starts, const int64_t *ends, size_t count, Range bounds);

@@ -1,5 +1,6 @@
 #include "store/file_reader.h"
 
+#include "store/bit_packing.h"
 #include "store/checksum.h"
 #include "store/disk.h"
 
@@ -12,7 +13,7 @@
 static const char RESTORE_HINT[] =
     "Restore it from a backup, or overwrite or drop the partition or table it belongs to.";
 
-static bool damaged(const FileReader *reader, const char *how, Error *error) {
+bool file_reader_damaged(const FileReader *reader, const char *how, Error *error) {
     error_set(error, "%s is damaged: %s", reader->path, how);
     return error_hint(error, "%s", RESTORE_HINT);
 }
@@ -37,7 +38,7 @@ static bool read_checked(FileReader *reader, Page page, void *out, Error *error)
         return true;
     g_autofree char *how = g_strdup_printf("the %" PRIu64 " bytes at %" PRIu64 " do not match their checksum",
                                            page.extent.size, page.extent.offset);
-    return damaged(reader, how, error);
+    return file_reader_damaged(reader, how, error);
 }
 
 /* Takes `count` things off the front of `rest`; NULL if it is too short. */
@@ -49,11 +50,27 @@ static const void *take(Text *rest, uint64_t count, size_t size) {
     return start;
 }
 
+/* Whether the elements are of a form that the role can have. Nothing can be fetched from an absent array. */
+static bool is_readable(const ArrayHeader *array, Role role) {
+    if (array->page_length == 0 || array->page_length > UINT32_MAX || array->filter > FILTER_SHUFFLE_DEFLATE)
+        return false;
+    if (array->width == 0)
+        return array->length == 0;
+    if (array->kind == ELEMENT_PACKED)
+        return (role == ROLE_VALUES || role == ROLE_CODES) && array->width <= PACKED_MAX_BITS &&
+               array->filter == FILTER_NONE;
+    if (array->kind == ELEMENT_FLOAT)
+        return role == ROLE_VALUES && (array->width == sizeof(float) || array->width == sizeof(double));
+    uint64_t widest = role == ROLE_NULLS || role == ROLE_BYTES ? 1 : sizeof(int64_t);
+    return array->kind <= ELEMENT_SIGNED && array->width <= widest && (array->width & (array->width - 1)) == 0;
+}
+
 static bool find_column(const FileHeader *header, Text *rest, StoredColumn *column) {
     if (!(column->summaries = take(rest, divide_up(header->rows, header->block_rows), sizeof(BlockSummary))))
         return false;
     for (StoredArray *array = column->arrays; array < column->arrays + ROLE_COUNT; array++)
-        if (!(array->header = take(rest, 1, sizeof(ArrayHeader))) || array->header->page_length == 0 ||
+        if (!(array->header = take(rest, 1, sizeof(ArrayHeader))) ||
+            !is_readable(array->header, (Role)(array - column->arrays)) ||
             !(array->pages = take(rest, divide_up(array->header->length, array->header->page_length), sizeof(Page))))
             return false;
     return true;
@@ -62,7 +79,8 @@ static bool find_column(const FileHeader *header, Text *rest, StoredColumn *colu
 static bool check_gaps(FileReader *reader, const Extent *gaps, Error *error) {
     size_t size = 0;
     for (size_t i = 0; i < reader->header->gap_count; i++)
-        size += gaps[i].size;
+        if (__builtin_add_overflow(size, gaps[i].size, &size))
+            return file_reader_damaged(reader, "its index is malformed", error);
     char *joined = compression_input(&reader->compression, size, error);
     if (!joined)
         return false;
@@ -70,7 +88,7 @@ static bool check_gaps(FileReader *reader, const Extent *gaps, Error *error) {
         if (!read_extent(reader, gaps[i], joined + at, error))
             return false;
     return has_checksum(joined, size, reader->header->gap_checksum) ||
-           damaged(reader, "its HDF5 structures do not match their checksum", error);
+           file_reader_damaged(reader, "its HDF5 structures do not match their checksum", error);
 }
 
 static bool read_index(FileReader *reader, const DataFile *file, Error *error) {
@@ -92,7 +110,7 @@ static bool read_index(FileReader *reader, const DataFile *file, Error *error) {
     for (size_t i = 0; is_sound && i < header->column_count; i++)
         is_sound = find_column(header, &rest, &reader->columns[i]);
     const Extent *gaps = is_sound ? take(&rest, header->gap_count, sizeof *gaps) : NULL;
-    return gaps ? check_gaps(reader, gaps, error) : damaged(reader, "its index is malformed", error);
+    return gaps ? check_gaps(reader, gaps, error) : file_reader_damaged(reader, "its index is malformed", error);
 }
 
 static bool check_size(const FileReader *reader, const DataFile *file, Error *error) {
@@ -107,7 +125,7 @@ static bool check_size(const FileReader *reader, const DataFile *file, Error *er
         return true;
     g_autofree char *how = g_strdup_printf("it has %" PRIu64 " bytes, and was written with %" PRIu64,
                                            (uint64_t)status.st_size, file->size);
-    return damaged(reader, how, error);
+    return file_reader_damaged(reader, how, error);
 }
 
 bool file_reader_open(FileReader *reader, const char *warehouse, const DataFile *file, Error *error) {
@@ -140,7 +158,7 @@ static bool read_page(FileReader *reader, const ArrayHeader *array, Page page, c
     if (array->filter == FILTER_NONE)
         return page.extent.size <= size + PACKED_PAGE_TAIL
                    ? read_checked(reader, page, out, error)
-                   : damaged(reader, "a page is larger than its index allows", error);
+                   : file_reader_damaged(reader, "a page is larger than its index allows", error);
     size_t width = shuffle_width(array, array->filter);
     char *packed = compression_input(&reader->compression, page.extent.size, error);
     return packed && read_checked(reader, page, packed, error) &&
@@ -153,7 +171,7 @@ static bool move_window(FileReader *reader, const StoredArray *array, Window *wi
                         Error *error) {
     const ArrayHeader *header = array->header;
     if (first > end || end > header->length)
-        return damaged(reader, "a column is shorter than its index says", error);
+        return file_reader_damaged(reader, "a column is shorter than its index says", error);
     if (window->serial == reader->serial && first >= window->first && first < window->end) {
         memmove(window->elements, window->elements + (first - window->first) * header->width,
                 (window->end - first) * header->width);
@@ -174,7 +192,8 @@ static bool move_window(FileReader *reader, const StoredArray *array, Window *wi
 
 const void *file_reader_fetch(FileReader *reader, const StoredArray *array, Window *window, uint64_t first,
                               uint64_t count, Error *error) {
-    bool is_there = window->serial == reader->serial && first >= window->first && first + count <= window->end;
+    bool is_there = window->serial == reader->serial && first >= window->first && first <= window->end &&
+                    count <= window->end - first;
     if (!is_there && !move_window(reader, array, window, first, first + count, error))
         return NULL;
     return window->elements + (first - window->first) * array->header->width;

@@ -31,6 +31,9 @@ bool file_reader_open(FileReader *reader, const char *warehouse, const DataFile 
 void file_reader_close(FileReader *reader);
 void file_reader_release(FileReader *reader);
 
+/* Fails with a message that names the open file. */
+bool file_reader_damaged(const FileReader *reader, const char *how, Error *error);
+
 /* The pages of one array that were last read. Start with zeros, and free `elements` with memory_free(). */
 typedef struct Window {
     uint64_t serial;
