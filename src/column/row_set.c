@@ -111,6 +111,26 @@ static void replace_codes(Vector *column, size_t rows) {
     column->dictionary = NULL;
 }
 
+/* Copies each entry once, so that long strings which many rows share take no more room than they did. */
+static bool append_shared(RowSet *set, const Vector *input, size_t rows, Text *texts, Error *error) {
+    const char *copies[BATCH_ROWS];
+    memset(copies, 0, input->dictionary->count * sizeof *copies);
+    for (size_t row = 0; row < rows; row++) {
+        uint32_t code = input->codes[row];
+        Text text = input->dictionary->texts[code];
+        if (!copies[code]) {
+            char *copy = arena_bytes(&set->strings, text.length, error);
+            if (!copy)
+                return false;
+            text_copy(copy, text);
+            copies[code] = copy;
+            set->size += text.length;
+        }
+        texts[row] = (Text){copies[code], text.length};
+    }
+    return true;
+}
+
 static bool append_texts(RowSet *set, size_t index, const Vector *input, size_t rows, Error *error) {
     Vector *column = &set->columns[index];
     if (input->dictionary && (set->rows.rows == 0 || (column->dictionary && column->dictionary->count < MOST_ENTRIES)))
@@ -118,6 +138,8 @@ static bool append_texts(RowSet *set, size_t index, const Vector *input, size_t 
     if (column->dictionary)
         replace_codes(column, set->rows.rows);
     Text *texts = column->texts + set->rows.rows;
+    if (input->dictionary && input->dictionary->count < MIN(rows, BATCH_ROWS))
+        return append_shared(set, input, rows, texts, error);
     size_t bytes = 0;
     for (size_t row = 0; row < rows; row++) {
         texts[row] = vector_is_null(input, row) ? (Text){0} : vector_text(input, row);
