@@ -44,11 +44,14 @@ static void count_step(void *context, UNUSED double fraction_done) {
 static bool print_rows(UNUSED Sink *sink, const Batch *batch, UNUSED Error *error) {
     g_assert(batch->rows > 0 && batch->rows <= BATCH_ROWS);
     for (const Vector *column = batch->columns; column < batch->columns + batch->width; column++) {
+        const Type *type = column->type;
+        g_assert(type->id != TYPE_DECIMAL ||
+                 (0 <= type->scale && type->scale <= type->precision && type->precision <= DECIMAL_MAX_PRECISION));
         for (size_t row = 0; row < batch->rows; row++) {
             Value value = vector_get(column, row);
-            g_assert(value.is_null || !column->has_range || type_layout(column->type) != LAYOUT_INTEGER ||
+            g_assert(value.is_null || !column->has_range || type_layout(type) != LAYOUT_INTEGER ||
                      (column->range.min <= value.integer && value.integer <= column->range.max));
-            fuzzer_print(column->type, value);
+            fuzzer_print(type, value);
         }
     }
     return true;
