@@ -20,7 +20,9 @@ static inline Text fuzzer_take_line(Text *rest) {
     return line;
 }
 
+/* A new file each time, since ext4 would write one that is overwritten to disk. */
 static inline void fuzzer_write(const char *path, Text contents) {
+    remove(path);
     FILE *file = fopen(path, "w");
     if (!file || fwrite(contents.data, 1, contents.length, file) != contents.length || fclose(file) != 0)
         g_error("cannot write %s", path);

@@ -34,9 +34,10 @@ LARGE_QUERIES = {
 
 class Bounded(ProgramTest):
     def test_long_strings_that_repeat_are_sorted_in_the_room_they_need(self) -> None:
-        self.sql("CREATE TABLE t AS SELECT repeat(n % 3, 1000) AS s, n FROM (SELECT explode(sequence(1, 60000)) AS n) e")
-        query = """SELECT sum(length(s)) FROM (
-            SELECT s FROM (SELECT 0 AS n, 'a' AS s UNION ALL SELECT n, s FROM t) u ORDER BY hash(n) LIMIT 600000) sorted"""
+        self.sql("CREATE TABLE t AS SELECT repeat(n % 3, 1000) s, n FROM (SELECT explode(sequence(1, 60000)) n) e")
+        query = """
+            SELECT sum(length(s)) FROM (SELECT s FROM (SELECT 0 AS n, 'a' AS s UNION ALL SELECT n, s FROM t) u
+                                        ORDER BY hash(n) LIMIT 600000) sorted"""
         self.assertEqual(self.sql(query, "--memory", "48M"), "60000001\n")
 
     def test_large_queries_spill_and_leave_nothing(self) -> None:
