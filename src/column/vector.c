@@ -5,10 +5,6 @@
 
 static const uint64_t NULL_HASH = 0x5bd1e9955bd1e995U;
 
-static size_t value_width(const Vector *vector) {
-    return vector->dictionary ? sizeof(uint32_t) : type_width(vector->type);
-}
-
 bool vector_allocate(Vector *vector, const Type *type, size_t rows, Arena *arena, Error *error) {
     *vector = (Vector){.type = type, .values = arena_allocate(arena, rows * type_width(type), error)};
     return vector->values != NULL;
@@ -35,13 +31,6 @@ bool vector_repeat(Vector *vector, const Type *type, Value value, size_t rows, A
     vector->has_range = type_layout(type) == LAYOUT_INTEGER;
     vector->range = value.is_null || !vector->has_range ? RANGE_EMPTY : (Range){value.integer, value.integer};
     return true;
-}
-
-Vector vector_slice(const Vector *vector, size_t first) {
-    Vector slice = *vector;
-    slice.values = (char *)vector->values + first * value_width(vector);
-    slice.nulls = vector->nulls ? vector->nulls + first : NULL;
-    return slice;
 }
 
 TEMPLATE void gather_width(const char *restrict values, size_t width, const uint32_t *rows, size_t count,
@@ -79,7 +68,7 @@ bool vector_flatten(Vector *vector, size_t rows, Arena *arena, Error *error) {
 
 bool vector_gather(const Vector *vector, const uint32_t *rows, size_t count, Vector *out, Arena *arena, Error *error) {
     Vector result = *vector;
-    result.values = gather(vector->values, value_width(vector), rows, count, arena, error);
+    result.values = gather(vector->values, vector_width(vector), rows, count, arena, error);
     if (!result.values || (vector->nulls && !(result.nulls = gather(vector->nulls, 1, rows, count, arena, error))))
         return false;
     *out = result;

@@ -91,8 +91,23 @@ bool vector_allocate_nullable(Vector *vector, const Type *type, size_t rows, Are
 /* `rows` times one value. Text is not copied. */
 bool vector_repeat(Vector *vector, const Type *type, Value value, size_t rows, Arena *arena, Error *error);
 
+/* Bytes per row behind `values`. */
+static inline size_t vector_width(const Vector *vector) {
+    return vector->dictionary ? sizeof(uint32_t) : type_width(vector->type);
+}
+
+/* Makes `slice`, which is a copy or a slice of `vector`, start at its row `first`. */
+static inline void vector_move_slice(Vector *slice, const Vector *vector, size_t first) {
+    slice->values = (char *)vector->values + first * vector_width(vector);
+    slice->nulls = vector->nulls ? vector->nulls + first : NULL;
+}
+
 /* The rows from `first` on, in place. */
-Vector vector_slice(const Vector *vector, size_t first);
+static inline Vector vector_slice(const Vector *vector, size_t first) {
+    Vector slice = *vector;
+    vector_move_slice(&slice, vector, first);
+    return slice;
+}
 
 /* Replaces codes by their strings. Does nothing to a flat vector. */
 bool vector_flatten(Vector *vector, size_t rows, Arena *arena, Error *error);

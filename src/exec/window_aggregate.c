@@ -13,6 +13,7 @@ struct WindowAggregate {
     Call call;
     Memory *memory;
     Batch arguments;
+    Vector *slices; /* of the arguments */
     void *states;
     Arena heap;
     Arena scratch;
@@ -46,6 +47,7 @@ WindowAggregate *window_aggregate_create(Executor *executor, const WindowCall *c
     for (size_t i = 0; i < binding->count; i++)
         columns[i] = all->columns[call->call.arguments[i]];
     aggregate->arguments = (Batch){all->rows, binding->count, columns};
+    aggregate->slices = pool_copy(aggregate->call.pool, columns, binding->count * sizeof *columns);
     return aggregate;
 }
 
@@ -120,11 +122,11 @@ static bool grow_to(WindowAggregate *aggregate, uint32_t end, Error *error) {
     aggregate->end = end;
     if (aggregate->previous)
         return queue(aggregate, 0, 0, from, end, aggregate->begin, error) && add_pending(aggregate, 0, error);
-    for (Batch batch; from < end; from += (uint32_t)batch.rows) {
-        arena_reset(&aggregate->scratch);
-        if (!batch_slice(&aggregate->arguments, from, MIN(end - from, BATCH_ROWS), &batch, &aggregate->scratch,
-                         error) ||
-            !add_batch(aggregate, 0, aggregate->states, NULL, &batch, error))
+    for (Batch batch = {0, aggregate->arguments.width, aggregate->slices}; from < end; from += (uint32_t)batch.rows) {
+        batch.rows = MIN(end - from, BATCH_ROWS);
+        for (size_t i = 0; i < batch.width; i++)
+            vector_move_slice(&aggregate->slices[i], &aggregate->arguments.columns[i], from);
+        if (!add_batch(aggregate, 0, aggregate->states, NULL, &batch, error))
             return false;
     }
     return true;
@@ -132,6 +134,7 @@ static bool grow_to(WindowAggregate *aggregate, uint32_t end, Error *error) {
 
 static bool finish_one(WindowAggregate *aggregate, Value *value, Arena *arena, Error *error) {
     Vector one;
+    arena_reset(&aggregate->scratch);
     if (!aggregate->kernel->finish(&aggregate->call, aggregate->states, 1, &one, &aggregate->scratch, error))
         return false;
     *value = vector_get(&one, 0);
