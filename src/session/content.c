@@ -145,7 +145,7 @@ bool contents_hash_beginnings(Task *task, Contents files, Beginnings *wanted, Er
     size_t total = 0;
     for (size_t i = 0; i < files.count; i++)
         total += wanted[i].count;
-    g_autofree Sum *sums = g_malloc0_n(2 * total + 1, sizeof(Sum));
+    Sum *sums = pool_array(task->pool, Sum, 2 * total + 1);
     char *block = memory_allocate(task->runtime->memory, BLOCK_BYTES, error);
     bool ok = block != NULL;
     for (size_t i = 0, first = 0, turn = 0; ok && i < files.count; first += wanted[i++].count)

@@ -195,7 +195,7 @@ static bool check_view_reads(Task *task, const Table *replaced, Error *error) {
     for (size_t i = 0; i < task->read_count; i++) {
         const TableDefinition *read = &task->reads[i]->definition;
         if (replaced && task->reads[i] == replaced)
-            return error_set(error, "view %s would be defined in terms of itself", read->name);
+            return error_set(error, "view %s would be defined in terms of itself", replaced->definition.name);
         if (read->is_temporary && !task->syntax->is_temporary) {
             error_set(error, "a lasting view cannot read the temporary table %s", read->name);
             return error_hint(error, "Make it with CREATE TEMPORARY VIEW.");
