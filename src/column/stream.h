@@ -22,6 +22,11 @@ struct Source {
     /* Kept up to date by next(), for progress. */
     uint64_t bytes_read;
     double fraction_done;
+
+    /* A source need not fail at once on a bad row. It may set these to the earliest that it has found in this batch,
+     * and fail in the following next(). The values from that row on are arbitrary. */
+    bool has_bad_row;
+    size_t bad_row;
 };
 
 /* Says that rows whose `column` is NULL or outside low..high are not wanted. A source may skip them. */

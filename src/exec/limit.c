@@ -8,8 +8,8 @@ typedef struct Limit {
     Sink trim;
     uint64_t end;
     uint64_t stage_start; /* rows of all ranks in earlier stages */
-    uint64_t stage_rows;  /* this rank's in this stage */
-    uint64_t position;    /* of the next row to be trimmed */
+    Quota quota;
+    uint64_t position; /* of the next row to be trimmed */
     Spool *held;
 } Limit;
 
@@ -26,12 +26,13 @@ static bool trim(Sink *sink, const Batch *batch, Error *error) {
 }
 
 static void note_fullness(Limit *limit) {
-    limit->relay.sink.is_full = limit->relay.next->is_full || limit->stage_start + limit->stage_rows >= limit->end;
+    limit->quota.wanted = limit->end - MIN(limit->end, limit->stage_start);
+    limit->relay.sink.is_full = limit->relay.next->is_full || limit->quota.taken >= limit->quota.wanted;
 }
 
 static bool push(Sink *sink, const Batch *batch, Error *error) {
     Limit *limit = (Limit *)sink;
-    limit->stage_rows += batch->rows;
+    limit->quota.taken += batch->rows;
     bool ok = limit->held ? spool_append(limit->held, batch, error) : trim(&limit->trim, batch, error);
     note_fullness(limit);
     return ok;
@@ -40,17 +41,23 @@ static bool push(Sink *sink, const Batch *batch, Error *error) {
 static bool end_stage(Sink *sink, Error *error) {
     Limit *limit = (Limit *)sink;
     Comm *comm = limit->relay.executor->runtime->comm;
-    limit->position = limit->stage_start + comm_sum_before(comm, limit->stage_rows);
+    limit->position = limit->stage_start + comm_sum_before(comm, limit->quota.taken);
     bool ok = true;
     if (limit->held) {
         ok = limit->position >= limit->end || spool_replay(limit->held, &limit->trim, error);
         spool_clear(limit->held);
     }
-    limit->position = limit->stage_start += comm_sum(comm, limit->stage_rows);
-    limit->stage_rows = 0;
+    limit->position = limit->stage_start += comm_sum(comm, limit->quota.taken);
+    limit->quota.taken = 0;
     ok = stage_end(limit->relay.executor, limit->relay.next, ok, error);
     note_fullness(limit);
     return ok;
+}
+
+static bool streams_from_scan(const Plan *plan) {
+    while (plan->kind == PLAN_PROJECT || plan->kind == PLAN_FILTER || plan->kind == PLAN_GENERATE)
+        plan = plan->inputs[0];
+    return plan->kind == PLAN_SCAN;
 }
 
 bool limit_run(Executor *executor, const Plan *plan, Sink *sink, UNUSED const EarlyFilter *filters, Error *error) {
@@ -61,7 +68,9 @@ bool limit_run(Executor *executor, const Plan *plan, Sink *sink, UNUSED const Ea
     if (comm_rank(executor->runtime->comm) > 0)
         limit.held = spool_create(executor->runtime, plan->types, plan->width);
     note_fullness(&limit);
+    executor->quota = streams_from_scan(plan->inputs[0]) ? &limit.quota : NULL;
     bool ok = stage_run(executor, plan->inputs[0], &limit.relay.sink, NULL, error);
+    executor->quota = NULL;
     spool_destroy(limit.held);
     arena_release(&limit.relay.arena);
     return ok;

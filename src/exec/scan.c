@@ -21,6 +21,7 @@ typedef struct Scan {
     size_t step_count;
     Step *steps;
     size_t *last_use; /* per column, the last step that needs it, or step_count for an output */
+    bool has_source_failed;
     Arena arena;
     /* The rows of this batch that are left, and the columns read so far; `type` is NULL in the others. */
     size_t rows;
@@ -102,6 +103,17 @@ static bool run_step(Scan *scan, size_t index, Error *error) {
     return keep_rows(scan, index, kept, count, error);
 }
 
+/* The rows before a bad one matter only if they could be all that a LIMIT wants. */
+static size_t count_sound_rows(const Scan *scan) {
+    if (!scan->source->has_bad_row)
+        return scan->rows;
+    size_t rows = 0;
+    while (scan->executor->quota && rows < scan->rows &&
+           (scan->selection ? scan->selection[rows] : rows) < scan->source->bad_row)
+        rows++;
+    return rows;
+}
+
 static bool scan_batch(Scan *scan, Sink *sink, Error *error) {
     arena_reset(&scan->arena);
     scan->selection = NULL;
@@ -113,21 +125,31 @@ static bool scan_batch(Scan *scan, Sink *sink, Error *error) {
     if (scan->rows == 0)
         return true;
     const Vector *outputs = read_columns(scan, scan->plan->scan.outputs, scan->plan->width, error);
-    return outputs && sink->push(sink, &(Batch){scan->rows, scan->plan->width, outputs}, error);
+    size_t rows = count_sound_rows(scan);
+    return outputs && (rows == 0 || sink->push(sink, &(Batch){rows, scan->plan->width, outputs}, error));
 }
 
 static bool scan_all(Scan *scan, Sink *sink, Error *error) {
     Runtime *runtime = scan->executor->runtime;
     while (!sink->is_full) {
         runtime->fraction_done = scan->source->fraction_done;
-        if (!runtime_continues(runtime, error) || !scan->source->next(scan->source, &scan->rows, error))
+        if (!runtime_continues(runtime, error))
             return false;
+        if (!scan->source->next(scan->source, &scan->rows, error)) {
+            scan->has_source_failed = error->kind == ERROR_GENERAL;
+            return false;
+        }
         if (scan->rows == 0)
             break;
         if (!scan_batch(scan, sink, error))
             return false;
     }
     return true;
+}
+
+/* Collective. One rank alone would have stopped before a fault that lies past the last row of a LIMIT. */
+static bool is_past_limit(const Scan *scan, const Quota *quota) {
+    return comm_sum_before(scan->executor->runtime->comm, quota->taken) + quota->taken >= quota->wanted;
 }
 
 bool scan_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilter *filters, Error *error) {
@@ -143,7 +165,10 @@ bool scan_run(Executor *executor, const Plan *plan, Sink *sink, const EarlyFilte
                  .arena.memory = executor->runtime->memory,
                  .columns = pool_array(executor->pool, Vector, width)};
     plan_steps(&scan, filters);
-    bool ok = stage_end(executor, sink, scan_all(&scan, sink, error), error);
+    bool ok = scan_all(&scan, sink, error);
+    if (executor->quota && is_past_limit(&scan, executor->quota) && scan.has_source_failed)
+        ok = true;
+    ok = stage_end(executor, sink, ok, error);
     executor->runtime->fraction_done = -1;
     meter_add(executor, MEASURE_BYTES_READ, source->bytes_read);
     if (ok && source->finish)

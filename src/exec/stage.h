@@ -12,12 +12,19 @@
 
 typedef struct Meter Meter;
 
+/* A LIMIT's count of rows, in this stage. */
+typedef struct Quota {
+    uint64_t wanted; /* of all ranks */
+    uint64_t taken;  /* from this rank */
+} Quota;
+
 typedef struct Executor {
     Runtime *runtime;
     const Environment *environment;
     Pool *pool;         /* lasts as long as the query */
     Meter *meter;       /* may be NULL */
     GHashTable *shared; /* the rows of each PLAN_SHARED that has run */
+    const Quota *quota; /* while a scan runs whose rows stream straight to a LIMIT; else NULL */
 } Executor;
 
 /* `filters` are over the node's output, and may be NULL. */

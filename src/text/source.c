@@ -8,6 +8,8 @@
 
 #include <inttypes.h>
 
+#define WHOLE_ROW SIZE_MAX
+
 typedef enum Count { COUNT_HEADERS, COUNT_SHORT_ROWS, COUNT_BAD_ROWS, COUNT_BAD_VALUES, COUNTS } Count;
 
 typedef struct TextSource {
@@ -28,6 +30,9 @@ typedef struct TextSource {
     Pattern *pattern;
     Columns *columns;
     bool has_wide_rows;
+    /* What is wrong with the bad row: a value in this column, or the row as a whole if it is WHOLE_ROW. */
+    size_t bad_column;
+    Misfits misfits;
     Arena arena;
     int64_t counts[COUNTS];
     uint32_t pairs[2 * BATCH_ROWS];
@@ -98,12 +103,22 @@ static bool refuse_wide_row(TextSource *source, size_t row, Error *error) {
     return records_place(source->records, records_row_offset(source->records, row), error);
 }
 
-static bool check_widths(TextSource *source, Error *error) {
+/* Columns are read one after another, so a later one may still show an earlier fault. */
+static bool note_bad_row(TextSource *source, size_t row, size_t column) {
+    if (source->source.has_bad_row && source->source.bad_row <= row)
+        return false;
+    source->source.has_bad_row = true;
+    source->source.bad_row = row;
+    source->bad_column = column;
+    return true;
+}
+
+static void check_widths(TextSource *source) {
     Block *block = &source->records->block;
     bool takes_any = source->last_takes_rest || source->head.is_wide;
     source->has_wide_rows = block->width > source->width;
     if (block->width == source->width || (source->has_wide_rows && takes_any))
-        return true;
+        return;
     for (size_t row = 0; row < block->rows; row++) {
         size_t width = block_width(block, row);
         source->has_wide_rows |= width > source->width;
@@ -111,12 +126,12 @@ static bool check_widths(TextSource *source, Error *error) {
             source->counts[COUNT_SHORT_ROWS]++;
             block_mark_odd(block, row);
         } else if (width > source->width && !takes_any && block_used_width(block, row) > source->width) {
-            if (!source->scan.bad_values_are_null)
-                return refuse_wide_row(source, row, error);
-            source->counts[COUNT_BAD_ROWS]++;
+            if (source->scan.bad_values_are_null)
+                source->counts[COUNT_BAD_ROWS]++;
+            else
+                note_bad_row(source, row, WHOLE_ROW);
         }
     }
-    return true;
 }
 
 static bool match_lines(TextSource *source, Error *error) {
@@ -144,23 +159,10 @@ static void note_progress(TextSource *source) {
     source->source.fraction_done = total > 0 ? (double)done / (double)total : 1;
 }
 
-static bool next(Source *base, size_t *rows, Error *error) {
-    TextSource *source = (TextSource *)base;
-    arena_reset(&source->arena);
-    *rows = 0;
-    do {
-        if (source->is_open && !records_next(source->records, tuning_batch_rows(source->runtime->tuning), error))
-            return false;
-        *rows = source->is_open ? source->records->block.rows : 0;
-        if (*rows == 0 && !(runtime_continues(source->runtime, error) && open_next_file(source, error)))
-            return false;
-    } while (*rows == 0 && source->is_open);
-    note_progress(source);
-    return *rows == 0 || (source->pattern ? match_lines : check_widths)(source, error);
-}
-
-static bool refuse_value(TextSource *source, size_t column, const Misfits *misfits, Error *error) {
+static bool refuse_value(TextSource *source, Error *error) {
     Records *records = source->records;
+    const Misfits *misfits = &source->misfits;
+    size_t column = source->bad_column;
     const TextFormat *format = columns_format(source->columns, column);
     values_explain(format, source->scan.columns[column].name, misfits->first, error);
     uint64_t offset = records_row_offset(records, misfits->first_row);
@@ -172,6 +174,26 @@ static bool refuse_value(TextSource *source, size_t column, const Misfits *misfi
     if (!source->pattern)
         offset = lines_offset(&records->lines, block_ends(&records->block, misfits->first_row)[column] + 1);
     return records_place(records, offset, error);
+}
+
+static bool next(Source *base, size_t *rows, Error *error) {
+    TextSource *source = (TextSource *)base;
+    if (base->has_bad_row)
+        return source->bad_column == WHOLE_ROW ? refuse_wide_row(source, base->bad_row, error)
+                                               : refuse_value(source, error);
+    arena_reset(&source->arena);
+    *rows = 0;
+    do {
+        if (source->is_open && !records_next(source->records, tuning_batch_rows(source->runtime->tuning), error))
+            return false;
+        *rows = source->is_open ? source->records->block.rows : 0;
+        if (*rows == 0 && !(runtime_continues(source->runtime, error) && open_next_file(source, error)))
+            return false;
+    } while (*rows == 0 && source->is_open);
+    note_progress(source);
+    if (*rows > 0 && !source->pattern)
+        check_widths(source);
+    return *rows == 0 || !source->pattern || match_lines(source, error);
 }
 
 static bool read_column(Source *base, size_t column, const uint32_t *rows, size_t count, Vector *out, Error *error) {
@@ -190,8 +212,11 @@ static bool read_column(Source *base, size_t column, const uint32_t *rows, size_
     Misfits misfits;
     if (!columns_read(source->columns, &request, out, &misfits, &source->arena, error))
         return false;
-    source->counts[COUNT_BAD_VALUES] += (int64_t)misfits.count;
-    return misfits.count == 0 || source->scan.bad_values_are_null || refuse_value(source, column, &misfits, error);
+    if (source->scan.bad_values_are_null)
+        source->counts[COUNT_BAD_VALUES] += (int64_t)misfits.count;
+    else if (misfits.count > 0 && note_bad_row(source, misfits.first_row, column))
+        source->misfits = misfits;
+    return true;
 }
 
 static void report(const TextSource *source, NoticeKind kind, Count which, const char *before, const char *noun,

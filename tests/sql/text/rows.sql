@@ -82,3 +82,22 @@ SELECT s FROM no_quotes WHERE n > 6;
 CREATE EXTERNAL TABLE stray (n INT, s STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${dir}/stray.csv';
 SELECT n FROM stray;
 --! '"123' in column n
+
+-- Of several faults the earliest is reported, and one past the last row of a LIMIT is none, at any number of ranks.
+--file faults.csv
+--| 1,10
+--| 2,20
+--| 3,x
+--| y,40
+--| 5,50,500
+--| 6,z
+CREATE EXTERNAL TABLE faults (a INT, b INT) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION 'faults.csv';
+SELECT sum(a), sum(b) FROM faults;
+--! faults.csv:3: .*'x'
+SELECT a + b FROM faults LIMIT 2;
+--> 11
+--> 22
+SELECT a FROM faults WHERE a > 1 LIMIT 1, 1;
+--> 3
+SELECT count(b) FROM (SELECT b FROM faults LIMIT 3) t;
+--! faults.csv:3:
