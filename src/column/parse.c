@@ -73,10 +73,25 @@ typedef struct Numeral {
     int64_t exponent; /* of the last digit */
 } Numeral;
 
+/* As take_digits(), but eight at a time while there are so many. */
+static inline Text take_many_digits(Cursor *cursor, uint64_t *number) {
+    const char *first = cursor->at;
+    for (; cursor->end - cursor->at >= 8; cursor->at += 8) {
+        uint64_t digits = GUINT64_FROM_LE(load_64(cursor->at)) ^ 0x3030303030303030U;
+        if ((digits | (digits + 0x7676767676767676U)) & 0x8080808080808080U)
+            break;
+        uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ffU;
+        uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffffU;
+        *number = *number * 100000000 + (uint32_t)(fours * 10000 + (fours >> 32));
+    }
+    take_digits(cursor, number);
+    return (Text){first, (size_t)(cursor->at - first)};
+}
+
 static inline bool take_fixed_point(Cursor *cursor, Numeral *numeral) {
     *numeral = (Numeral){.is_negative = take_sign(cursor)};
-    numeral->whole = take_digits(cursor, &numeral->word);
-    numeral->fraction = take(cursor, '.') ? take_digits(cursor, &numeral->word) : (Text){"", 0};
+    numeral->whole = take_many_digits(cursor, &numeral->word);
+    numeral->fraction = take(cursor, '.') ? take_many_digits(cursor, &numeral->word) : (Text){"", 0};
     numeral->exponent = -(int64_t)numeral->fraction.length;
     return numeral->whole.length + numeral->fraction.length > 0;
 }

@@ -22,6 +22,7 @@ struct Relation {
     const Field *columns;
     size_t partition_width; /* how many of the last columns are partition columns */
     bool has_file_names;    /* a STRING column numbered `width`, which `*` leaves out, says where a row comes from */
+    bool is_columnar;       /* a scan of some columns costs only their share */
     double estimated_rows;  /* the same on every rank */
 
     /* Collective. On failure every rank returns NULL with the same error. */

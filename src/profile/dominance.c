@@ -149,9 +149,9 @@ static const char *add_sentence(Pool *pool, const char *text, const char *openin
 
 static bool explain_columns(Subject *subject, const Profile *profile, const Finding *finding, const char *condition,
                             const size_t *columns, size_t count, Explanation *explanation, Error *error) {
-    g_autofree Tally *tallies = g_new0(Tally, count);
-    g_autofree Intake *intakes = g_new0(Intake, count);
-    g_autofree Reader *readers = g_new(Reader, count);
+    Tally *tallies = pool_array(subject->pool, Tally, count);
+    Intake *intakes = pool_array(subject->pool, Intake, count);
+    Reader *readers = pool_array(subject->pool, Reader, count);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         intakes[i].tally = &tallies[i];
@@ -190,9 +190,10 @@ static bool explain(Subject *subject, const Profile *profile, Finding *finding, 
         if (is_wanted[i])
             pool_append(pool, columns, count, i);
     Explanation explanation = {0};
-    for (size_t first = 0; first < count; first += subject->group_width)
+    size_t width = subject_affordable_width(subject, profile->rows);
+    for (size_t first = 0; first < count; first += width)
         if (!explain_columns(subject, profile, finding, g_bytes_get_data(shared, NULL), columns + first,
-                             MIN(count - first, subject->group_width), &explanation, error))
+                             MIN(count - first, width), &explanation, error))
             return false;
     if (finding) {
         finding->text = add_sentence(pool, finding->text, " All have ", explanation.shared, explanation.shared_count);

@@ -8,7 +8,7 @@
 bool dominance_find(Subject *subject, Profile *profile, Error *error);
 
 /* Local. */
-void outliers_find(Profile *profile, size_t column, const Scale *scale, const Distribution *distribution, Pool *pool);
+void outliers_find(Profile *profile, size_t index, const Scale *scale, const Distribution *distribution, Pool *pool);
 
 /* Collective. The first only checks the references, so that a misspelt name costs no scan. */
 bool orphans_check(const Subject *subject, Error *error);

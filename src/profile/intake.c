@@ -130,10 +130,45 @@ static bool take_coded(Intake *intake, const Vector *vector, size_t rows, Fates 
     return true;
 }
 
+/* Gives the sketches the tally's values that have at most so many rows. */
+static bool sketch_entries(Intake *intake, int64_t most_rows, Fates *fates, Error *error) {
+    const Tally *tally = intake->tally;
+    Decimal values[BATCH_ROWS];
+    int64_t weights[BATCH_ROWS];
+    Vector vector = {tally->type, .values = values};
+    for (size_t next = TALLY_FIRST_VALUE; next < tally->count;) {
+        uint32_t count = 0;
+        for (; next < tally->count && count < BATCH_ROWS; next++) {
+            vector_set(&vector, count, tally->details[next].value);
+            fates->hashes[count] = tally->entries[next].hash;
+            fates->missed[count] = count;
+            weights[count] = tally->entries[next].rows;
+            count += weights[count] <= most_rows;
+        }
+        fates->missed_count = count;
+        if (!sketch_missed(intake, &vector, fates, weights, error))
+            return false;
+    }
+    return true;
+}
+
+/* After TRIAL_ROWS, a value that could be among the top has had several times RARE_ROWS, if the rows are in no order.
+ * If they are, the second pass makes up for it. */
+static bool drop_rare(Intake *intake, Fates *fates, Error *error) {
+    enum { TRIAL_ROWS = 1 << 17, RARE_ROWS = 4 };
+    size_t trial_rows = tuning_pick(intake->spread->subject->runtime->tuning, TRIAL_ROWS, 30);
+    intake->has_dropped_rare = (size_t)intake->rows >= trial_rows && tally_is_full(intake->tally);
+    return !intake->has_dropped_rare ||
+           (flush_codes(intake, error) && sketch_entries(intake, RARE_ROWS, fates, error) &&
+            tally_drop_rare(intake->tally, RARE_ROWS, error));
+}
+
 static bool take(void *context, const Vector *vector, size_t rows, Error *error) {
     Intake *intake = context;
     Fates fates;
     intake->rows += (int64_t)rows;
+    if (intake->spread && !intake->has_dropped_rare && !drop_rare(intake, &fates, error))
+        return false;
     return (vector->dictionary ? take_coded : take_flat)(intake, vector, rows, &fates, error);
 }
 
@@ -141,29 +176,12 @@ Reader intake_reader(Intake *intake, size_t column) {
     return (Reader){column, take, intake};
 }
 
-static bool sketch_entries(Intake *intake, Error *error) {
-    const Tally *tally = intake->tally;
-    Fates fates;
-    Decimal values[BATCH_ROWS];
-    int64_t weights[BATCH_ROWS];
-    Vector vector = {tally->type, .values = values};
-    for (size_t first = TALLY_FIRST_VALUE; first < tally->count; first += BATCH_ROWS) {
-        fates.missed_count = MIN(tally->count - first, BATCH_ROWS);
-        for (uint32_t i = 0; i < fates.missed_count; i++) {
-            vector_set(&vector, i, tally->details[first + i].value);
-            fates.hashes[i] = tally->entries[first + i].hash;
-            fates.missed[i] = i;
-            weights[i] = tally->entries[first + i].rows;
-        }
-        if (!sketch_missed(intake, &vector, &fates, weights, error))
-            return false;
-    }
-    const TallyEntry *empty = &tally->entries[TALLY_EMPTY];
-    return add_distinct(intake, &empty->hash, empty->rows > 0, error);
-}
-
 bool intake_finish(Intake *intake, Error *error) {
-    bool ok = flush_codes(intake, error) && (!intake->spread || sketch_entries(intake, error));
+    const TallyEntry *empty = &intake->tally->entries[TALLY_EMPTY];
+    Fates fates;
+    bool ok =
+        flush_codes(intake, error) && (!intake->spread || (sketch_entries(intake, INT64_MAX, &fates, error) &&
+                                                           add_distinct(intake, &empty->hash, empty->rows > 0, error)));
     intake_release(intake);
     return ok;
 }

@@ -19,6 +19,7 @@ typedef struct Intake {
     int64_t rows;
 
     /* Private. */
+    bool has_dropped_rare;
     uint64_t dictionary_id;
     size_t code_count;
     uint32_t *code_rows; /* by 1 + the code, and for NULL at 0 */

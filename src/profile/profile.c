@@ -61,8 +61,8 @@ static bool run_later_passes(Subject *subject, Census *censuses, size_t count, R
 /* Summarises `count` columns of the table from `first` on, as the profile's next ones. */
 static bool summarise(Subject *subject, size_t first, size_t count, Profile *profile, Error *error) {
     const ProfileOptions *options = &subject->request->options;
-    g_autofree Census *censuses = g_new0(Census, count);
-    g_autofree Reader *readers = g_new(Reader, 2 * count);
+    Census *censuses = pool_array(subject->pool, Census, count);
+    Reader *readers = pool_array(subject->pool, Reader, 2 * count);
     bool ok = true;
     for (size_t i = 0; i < count; i++) {
         ColumnProfile *column = censuses[i].profile = &profile->columns[profile->width++];
@@ -90,6 +90,15 @@ static bool summarise(Subject *subject, size_t first, size_t count, Profile *pro
     return ok;
 }
 
+/* The tallies of a few columns stay in the processor's cache, and those of a dozen do not. */
+static size_t next_group_width(const Subject *subject, const Profile *profile) {
+    enum { CACHED_COLUMNS = 3, MOST_GROUPS = 8 };
+    size_t width = subject_affordable_width(subject, profile->width > 0 ? profile->rows : INT64_MAX);
+    if (subject->is_cheap_to_scan)
+        width = MIN(width, MAX(CACHED_COLUMNS, subject->width / MOST_GROUPS));
+    return MIN(width, subject->width - profile->width);
+}
+
 const Profile *profile_run(const ProfileRequest *request, Error *error) {
     Subject subject;
     if (!subject_open(&subject, request, error) || !orphans_check(&subject, error))
@@ -102,8 +111,8 @@ const Profile *profile_run(const ProfileRequest *request, Error *error) {
                   summarise(&subject, column, 1, profile, error);
         return ok ? profile : NULL;
     }
-    for (size_t first = 0; first < subject.width; first += subject.group_width)
-        if (!summarise(&subject, first, MIN(subject.width - first, subject.group_width), profile, error))
+    while (profile->width < subject.width)
+        if (!summarise(&subject, profile->width, next_group_width(&subject, profile), profile, error))
             return NULL;
     if (!dominance_find(&subject, profile, error) || !orphans_find(&subject, profile, error) ||
         (request->options.wants_sample && !subject_sample(&subject, profile, error)))

@@ -7,7 +7,7 @@
 #include <float.h>
 
 /* The middle nine tenths of the rows should lie in at least FEWEST_BUCKETS. */
-enum { SKETCH_LIMIT = 2048, FEWEST_BUCKETS = 128, MOST_PASSES = 5 };
+enum { SKETCH_LIMIT = 4000, FEWEST_BUCKETS = 64, MOST_PASSES = 5 };
 
 enum { LONGEST_NUMBER = 64 };
 
@@ -138,7 +138,7 @@ static bool take_all(void *context, const Vector *vector, size_t rows, Error *er
         selection[count] = row;
         count += !vector_is_null(vector, row) && !(is_text && vector_text(vector, row).length == 0);
     }
-    int64_t keys[BATCH_ROWS];
+    int64_t keys[BATCH_ROWS] = {0};
     spread_read(context, vector, selection, count, keys);
     return spread_add(context, keys, NULL, count, error);
 }

@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 /* Ample for one column's tally, sketches and read buffers. */
-enum { COLUMN_BYTES = 16 << 20 };
+enum { LEAST_COLUMN_BYTES = 256 << 10, MOST_COLUMN_BYTES = 16 << 20, BYTES_PER_ROW = 4 << 10 };
 
 /* Hands each batch to a function, with nested values turned into strings. */
 typedef struct Receiver Receiver;
@@ -33,6 +33,30 @@ static bool push(Sink *sink, const Batch *batch, Error *error) {
     return columns && receiver->receive(receiver->context, &(Batch){batch->rows, batch->width, columns}, error);
 }
 
+static bool only_compares(const Expression *expression) {
+    static const char *const NAMES[] = {"=",   "<>", "<",   "<=",     ">",         ">=", "<=>",
+                                        "and", "or", "not", "isnull", "isnotnull", NULL};
+    if (expression->kind != EXPRESSION_CALL)
+        return true;
+    bool result = g_strv_contains(NAMES, expression->binding->function->name);
+    for (size_t i = 0; result && i < expression->count; i++)
+        result = only_compares(expression->arguments[i]);
+    return result;
+}
+
+static bool is_cheap_to_scan(const Plan *plan) {
+    enum { LARGEST_FILTER = 64 };
+    bool result = plan->kind == PLAN_SCAN && plan->scan.relation->is_columnar;
+    for (size_t i = 0; result && i < plan->scan.filter_count; i++)
+        result = plan->scan.filters[i]->size <= LARGEST_FILTER && only_compares(plan->scan.filters[i]);
+    return result;
+}
+
+size_t subject_affordable_width(const Subject *subject, int64_t rows) {
+    size_t bytes = LEAST_COLUMN_BYTES + (size_t)MIN(rows, MOST_COLUMN_BYTES / BYTES_PER_ROW) * BYTES_PER_ROW;
+    return tuning_pick(subject->runtime->tuning, MAX(memory_limit(subject->runtime->memory) / bytes, 1), 2);
+}
+
 bool subject_open(Subject *subject, const ProfileRequest *request, Error *error) {
     Pool *pool = request->pool;
     const AstStatement *syntax = request->syntax;
@@ -47,9 +71,8 @@ bool subject_open(Subject *subject, const ProfileRequest *request, Error *error)
                          .pool = pool,
                          .is_root = comm_rank(request->runtime->comm) == 0,
                          .rows = {.name = pattern->query->from->name, .query = query}};
-    size_t affordable = MAX(memory_limit(request->runtime->memory) / COLUMN_BYTES, 1);
-    subject->group_width = tuning_pick(request->runtime->tuning, affordable, 2);
     const Plan *plan = request->plan(request->context, query, error);
+    subject->is_cheap_to_scan = plan && is_cheap_to_scan(plan);
     for (size_t i = 0; plan && i < plan->width; i++)
         pool_append(pool, subject->columns, subject->width, ((Field){plan->names[i], plan->types[i]}));
     return plan != NULL;

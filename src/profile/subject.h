@@ -13,7 +13,7 @@ typedef struct Subject {
     bool is_root;
     size_t width;
     Field *columns;
-    size_t group_width; /* how many columns the budget lets one scan summarise */
+    bool is_cheap_to_scan; /* several scans of a few columns each cost no more than one of all */
     AstNamedQuery rows;
     bool has_been_read;
 } Subject;
@@ -26,6 +26,9 @@ typedef struct Reader {
 } Reader;
 
 bool subject_open(Subject *subject, const ProfileRequest *request, Error *error);
+
+/* Local. How many columns of so many rows the budget lets one scan summarise. */
+size_t subject_affordable_width(const Subject *subject, int64_t rows);
 
 /* Local. The number of the column with that name. */
 bool subject_find(const Subject *subject, const AstName *name, size_t *column, Error *error);

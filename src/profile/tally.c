@@ -6,6 +6,9 @@
 /* With so few slots in use, nearly every lookup ends at the first. */
 enum { SLOTS_PER_ENTRY = 8, FIRST_ENTRIES = 32, TEXT_BYTES_PER_ENTRY = 256 };
 
+/* The other columns' batches push a tally out of the nearest caches, so its lines are fetched early. */
+enum { AHEAD = 48 };
+
 static bool holds_text(const Tally *tally) {
     return type_layout(tally->type) == LAYOUT_TEXT;
 }
@@ -84,16 +87,38 @@ static bool need_buckets(Tally *tally, Error *error) {
            (tally->buckets = memory_allocate_zeroed(tally->texts.memory, TALLY_BUCKETS * sizeof(uint32_t), error));
 }
 
+bool tally_drop_rare(Tally *tally, int64_t most_rows, Error *error) {
+    if (!need_buckets(tally, error))
+        return false;
+    size_t kept = TALLY_FIRST_VALUE;
+    for (size_t i = TALLY_FIRST_VALUE; i < tally->count; i++) {
+        if (tally->entries[i].rows <= most_rows) {
+            tally_add_to_bucket(tally, tally_bucket_of(tally->entries[i].hash), tally->entries[i].rows);
+        } else {
+            tally->entries[kept] = tally->entries[i];
+            tally->details[kept++] = tally->details[i];
+        }
+    }
+    tally->count = kept;
+    tally->limit = 0;
+    return reserve(tally, (size_t)1 << g_bit_storage(kept), error);
+}
+
 /* Tries each row's first slot, with no branch, and lists the rows that this does not settle. */
 static size_t look_up(const Tally *tally, const uint64_t *restrict hashes, const uint8_t *is_wanted, size_t rows,
                       uint16_t *restrict found, uint32_t *restrict unsettled) {
     const TallyEntry *entries = tally->entries;
     const uint16_t *slots = tally->slots;
     size_t mask = tally->slot_mask;
-    bool has_room = tally->count < tally->limit;
+    bool has_room = !tally_is_full(tally);
     uint8_t is_unsettled[BATCH_ROWS];
     for (size_t row = 0; row < rows; row++) {
-        unsigned entry = slots[hashes[row] & mask];
+        __builtin_prefetch(&slots[hashes[MIN(row + AHEAD, rows - 1)] & mask]);
+        found[row] = slots[hashes[row] & mask];
+    }
+    for (size_t row = 0; row < rows; row++) {
+        __builtin_prefetch(&entries[found[MIN(row + AHEAD, rows - 1)]]);
+        unsigned entry = found[row];
         unsigned is_other = entries[entry].hash != hashes[row];
         found[row] = (uint16_t)((entry & (is_other - 1)) | is_other * TALLY_MISSED);
         is_unsettled[row] = (uint8_t)(is_other & ((entry != 0) | has_room));
@@ -122,7 +147,7 @@ bool tally_add(Tally *tally, const Vector *vector, const uint64_t *hashes, const
         size_t entry = find_entry(tally, hashes[row]);
         if (entry != 0 || hashes[row] == tally->entries[TALLY_NULL].hash) {
             entries[row] = (uint16_t)entry;
-        } else if (tally->count < tally->limit) {
+        } else if (!tally_is_full(tally)) {
             entries[row] = (uint16_t)tally->count;
             if (!admit(tally, (TallyEntry){hashes[row], 0}, (TallyDetail){vector_get(vector, row), 0}, error))
                 return false;
@@ -134,14 +159,16 @@ bool tally_add(Tally *tally, const Vector *vector, const uint64_t *hashes, const
     count = *missed_count = select_between(entries, rows, TALLY_MISSED, TALLY_MISSED, missed);
     if (count > 0 && !need_buckets(tally, error))
         return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&tally->buckets[tally_bucket_of(hashes[missed[MIN(i + AHEAD, count - 1)]])], 1);
         tally_add_to_bucket(tally, tally_bucket_of(hashes[missed[i]]), 1);
+    }
     return true;
 }
 
 /* For a value that has no entry here. */
 static bool add_new(Tally *tally, TallyEntry entry, TallyDetail detail, Error *error) {
-    if (tally->count < tally->limit)
+    if (!tally_is_full(tally))
         return admit(tally, entry, detail, error);
     if (!need_buckets(tally, error))
         return false;

@@ -1,6 +1,6 @@
 /* Counts a column's values in bounded memory. Local throughout.
  *
- * Values get an entry in the order of arrival until the tally is full, and none is ever evicted, so an entry has
+ * Values get an entry in the order of arrival until the tally is full, and none gets one after that, so an entry has
  * counted all of its value's rows. The rows of any other value go to one of TALLY_BUCKETS counters, by its hash.
  * That counter is an upper bound on its rows, which most often proves that it is not among the most frequent.
  *
@@ -64,6 +64,14 @@ static inline void tally_add_to_bucket(Tally *tally, size_t bucket, int64_t rows
  * or TALLY_SKIPPED, and lists the missed rows. */
 bool tally_add(Tally *tally, const Vector *vector, const uint64_t *hashes, const uint8_t *is_wanted, size_t rows,
                uint16_t *entries, uint32_t *missed, size_t *missed_count, Error *error);
+
+static inline bool tally_is_full(const Tally *tally) {
+    return tally->count >= tally->limit;
+}
+
+/* Moves the values with at most so many rows to their buckets, and admits no more. Entries get new numbers. A full
+ * tally is mostly rare values, and without them it fits the processor's cache. */
+bool tally_drop_rare(Tally *tally, int64_t most_rows, Error *error);
 
 /* Adds rows to one value. */
 bool tally_add_value(Tally *tally, uint64_t hash, Value value, int64_t rows, Error *error);

@@ -1,6 +1,6 @@
 #include "profile/top.h"
 
-enum { FIRST_LIMIT = 4096 };
+enum { FIRST_LIMIT = 16384 };
 
 /* Among many distinct values, one that has no more than this fraction of the rows is not worth listing. The buckets of
  * a tally must average well under it. */

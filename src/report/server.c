@@ -14,8 +14,8 @@
     X(stop_daemon)                                                                                                     \
     X(run_wait)                                                                                                        \
     X(lookup_connection_value)                                                                                         \
-    X(get_connection_values_n) X(create_response_from_buffer) X(add_response_header) X(queue_response)                 \
-        X(destroy_response)
+    X(get_connection_values_n)                                                                                         \
+    X(create_response_from_buffer) X(add_response_header) X(queue_response) X(destroy_response)
 #else
 #define LIBRARY_FUNCTIONS(X)
 #endif
@@ -149,10 +149,12 @@ static bool start(Server *server, Error *error) {
 }
 
 Server *server_open(uint16_t port, Responder *respond, void *context, Error *error) {
-    g_autofree Server *server = g_new(Server, 1);
+    Server *server = g_new(Server, 1);
     *server = (Server){.respond = respond, .context = context, .port = port};
-    bool ok = load_library(server, error) && make_token(server, error) && start(server, error);
-    return ok ? g_steal_pointer(&server) : NULL;
+    if (load_library(server, error) && make_token(server, error) && start(server, error))
+        return server;
+    g_free(server);
+    return NULL;
 }
 
 void server_close(Server *server) {

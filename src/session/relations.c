@@ -135,6 +135,7 @@ const Relation *relation_of_table(Task *task, const Table *table, Error *error) 
                                                  .width = definition->width,
                                                  .columns = definition->columns,
                                                  .partition_width = definition->partition_width,
+                                                 .is_columnar = definition->kind != TABLE_TEXT,
                                                  .estimated_rows = (double)table->rows,
                                                  .open = open_stored});
     self->table = table;

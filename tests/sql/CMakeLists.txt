@@ -26,6 +26,7 @@ foreach(area ${entries})
   endif()
 endforeach()
 
-add_test(NAME unit.allocation_test.two_ranks
-         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:allocation_test>)
-set_tests_properties(unit.allocation_test.two_ranks PROPERTIES TIMEOUT 600 ENVIRONMENT "${launch_environment}")
+foreach(name allocation_test profile_test)
+  add_test(NAME unit.${name}.two_ranks COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:${name}>)
+  set_tests_properties(unit.${name}.two_ranks PROPERTIES TIMEOUT 600 ENVIRONMENT "${launch_environment}")
+endforeach()
