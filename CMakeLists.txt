@@ -15,7 +15,8 @@ add_compile_definitions(_GNU_SOURCE SKEP_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off $<$<BOOL:${SKEP_WERROR}>:-Werror>)
 if(SKEP_FUZZ)
   add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # An empty Text may have no address, and Clang's check of pointer arithmetic would object to NULL + 0.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow)
 endif()
 
 find_package(PkgConfig REQUIRED)
