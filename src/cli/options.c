@@ -289,6 +289,8 @@ bool options_parse(Options *options, Command command, char **arguments, Pool *po
     if (command != COMMAND_SQL && !options->answer && (optind < count || !options->target || !*options->target))
         return error_set(error, "skep %s needs one table or path", arguments[0]) ||
                error_hint(error, "For several files, name their folder, or put a glob in quotes.");
+    if (optind < count && g_strv_contains((const char *[]){"generate", "profile", "explore", NULL}, arguments[optind]))
+        return error_set(error, "'%s' must come before the options", arguments[optind]);
     if (optind < count)
         return error_set(error, "unexpected argument '%s'", arguments[optind]) ||
                error_hint(error, "Give a script with -f FILE, or statements with -e and quotes around them.");

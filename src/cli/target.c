@@ -2,28 +2,27 @@
 
 #include "sql/parse.h"
 
-static bool looks_like_table(const char *text) {
-    return g_regex_match_simple("^\\w+(\\.(?!(csv|tsv|psv|txt|log|gz)\\z)\\w+)?\\z", text,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+static bool matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-static const char *table_sql(const char *text, Pool *pool) {
-    const char *dot = strchr(text, '.');
-    AstName name = {dot ? pool_copy(pool, text, (size_t)(dot - text)) : NULL, dot ? dot + 1 : text, 0};
-    return filter_table_name(pool, &name);
+static AstName split_name(const char *text, Pool *pool) {
+    char *lower = pool_adopt(pool, g_ascii_strdown(text, -1), g_free);
+    const char *dot = strchr(lower, '.');
+    return (AstName){dot ? pool_copy(pool, lower, (size_t)(dot - lower)) : NULL, dot ? dot + 1 : lower, 0};
 }
 
 static const char *source_sql(Skep *skep, const char *text, Pool *pool) {
     if (g_str_has_prefix(text, "read_csv("))
         return text;
-    bool is_table = looks_like_table(text);
-    if (is_table &&
-        comm_any(session_runtime(skep)->comm, skep_rank(skep) == 0 && g_file_test(text, G_FILE_TEST_EXISTS))) {
-        g_autofree char *name = g_ascii_strdown(text, -1);
-        /* USE reads the catalog. */
-        is_table = skep_use(skep, skep_database(skep)) && session_has_table(skep, name);
-    }
-    return is_table ? table_sql(text, pool) : sql_quote_string(pool, text_of(text));
+    AstName name = split_name(text, pool);
+    bool is_table = matches("^\\w+(\\.\\w+)?\\z", text);
+    bool may_be_path = matches("\\.(csv|tsv|psv|txt|log|gz)\\z", text) ||
+                       (skep_rank(skep) == 0 && g_file_test(text, G_FILE_TEST_EXISTS));
+    /* USE reads the catalog. */
+    if (is_table && comm_any(session_runtime(skep)->comm, may_be_path))
+        is_table = skep_use(skep, skep_database(skep)) && session_has_table(skep, &name);
+    return is_table ? filter_table_name(pool, &name) : sql_quote_string(pool, text_of(text));
 }
 
 bool target_open(Target *target, Skep *skep, const Options *options, Pool *pool, Error *error) {

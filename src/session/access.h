@@ -26,5 +26,5 @@ bool session_check_resumed(const Skep *skep, Error *error);
 /* Local, but every rank must make the same choice. It holds for later PROFILE statements, and is borrowed. */
 void session_set_profile_options(Skep *skep, ProfileOptions options);
 
-/* Local. Whether the current database had such a table or view when a statement last read the catalog. */
-bool session_has_table(const Skep *skep, const char *name);
+/* Local. Whether there was such a table or view when a statement last read the catalog. */
+bool session_has_table(const Skep *skep, const AstName *name);

@@ -89,8 +89,8 @@ void session_set_profile_options(Skep *skep, ProfileOptions options) {
     skep->profile_options = options;
 }
 
-bool session_has_table(const Skep *skep, const char *name) {
-    return catalog_table(skep->catalog, skep->database, name) != NULL;
+bool session_has_table(const Skep *skep, const AstName *name) {
+    return catalog_table(skep->catalog, name->database ? name->database : skep->database, name->name) != NULL;
 }
 
 size_t skep_rank(const Skep *skep) {

@@ -84,6 +84,8 @@ class Summaries(ProfileTest):
         )
         self.assertEqual([column["name"] for column in columns if column.get("is_time")], ["c", "d", "g"])
         self.assertEqual([columns[0][key] for key in ("nulls", "empty", "distinct")], [1, 1, 2])
+        self.sql("CREATE DATABASE shop; CREATE TABLE shop.log AS SELECT 1 n")
+        self.assertEqual(self.profile("shop.log")["rows"], 1)
         self.assertEqual((columns[1]["min"], columns[1]["max"]), (2.5, 1000))
 
     def test_long_values_are_cut_but_told_apart(self) -> None:
