@@ -17,7 +17,5 @@ endfunction()
 # A folder uses only the folders before it.
 foreach(folder base column comm partition sketch text store sql function expression learn plan exec profile session
                generate report cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

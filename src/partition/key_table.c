@@ -211,8 +211,7 @@ TEMPLATE void add_hashed(KeyTable *shared, const uint64_t *keys, size_t words, s
             prefetch(&table, words, hashes[row + 2 * AHEAD], hashes[row + AHEAD]);
         uint64_t *slot = probe(&table, keys + row * words, words, hashes[row]);
         if (*slot == 0) {
-            for (size_t i = 0; i < words; i++)
-                table.keys[table.count * words + i] = keys[row * words + i];
+            memcpy(table.keys + table.count * words, keys + row * words, words * sizeof *keys);
             *slot = (uint64_t)hashes[row] << 32 | ++table.count;
         }
         numbers[row] = (uint32_t)*slot - 1;
