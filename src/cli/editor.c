@@ -15,6 +15,7 @@
 #include <locale.h>
 #include <signal.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 #include <wctype.h>
 
@@ -152,7 +153,6 @@ Editor *editor_open(Skep *skep) {
     el_set(editor->line, EL_ADDFN, "skep-complete", "Complete a name", complete);
     el_set(editor->line, EL_BIND, "^I", "skep-complete", NULL);
     el_set(editor->line, EL_ADDFN, "skep-interrupt", "Drop the statement", interrupt);
-    el_set(editor->line, EL_SETTY, "-d", "intr=", NULL);
     el_set(editor->line, EL_BIND, "^C", "skep-interrupt", NULL);
     el_set(editor->line, EL_BIND, "^R", "em-inc-search-prev", NULL);
     el_set(editor->line, EL_BIND, "^W", "ed-delete-prev-word", NULL);
@@ -172,6 +172,12 @@ const char *editor_read(Editor *editor, const char *prompt) {
     editor->prompt = prompt;
     /* Keys that come right after the prompt must not meet the terminal's own line editing. */
     el_set(editor->line, EL_PREP_TERM, 1);
+    /* Makes Ctrl-C a key until el_gets() restores the terminal. libedit would undo the same made by EL_SETTY. */
+    struct termios modes;
+    if (tcgetattr(STDIN_FILENO, &modes) == 0) {
+        modes.c_cc[VINTR] = _POSIX_VDISABLE;
+        tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+    }
     int length;
     return el_gets(editor->line, &length);
 }
