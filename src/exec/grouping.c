@@ -97,10 +97,18 @@ static bool emit(Grouping *grouping, GroupForm form, Sink *sink, Error *error) {
                             : group_table_emit(grouping->table, form, sink, error);
 }
 
-/* Moves what is in memory to the partitions. */
-static bool flush(Grouping *grouping, Error *error) {
+/* Moves the groups to the partitions. The table keeps its memory and the layout of its keys. */
+static bool recycle(Grouping *grouping, Error *error) {
     start_partitions(grouping);
     bool ok = emit(grouping, GROUPS_SAVED, &grouping->saver, error);
+    group_table_clear(grouping->table);
+    grouping->table_rows = 0;
+    return ok;
+}
+
+/* The same, and gives the memory back. */
+static bool flush(Grouping *grouping, Error *error) {
+    bool ok = recycle(grouping, error);
     key_bitmap_destroy(g_steal_pointer(&grouping->bitmap));
     renew_table(grouping, grouping->bypass_batches > 0 ? 0 : grouping->expected_rows);
     return ok;
@@ -167,7 +175,7 @@ bool grouping_add(Grouping *grouping, const Batch *rows, Error *error) {
     }
     /* Where keys repeat only near each other, a small table does as well as a large one, and stays in the cache. */
     if (group_table_count_old(grouping->table, rows->rows) < rows->rows / 32)
-        return flush(grouping, error);
+        return group_table_size(grouping->table) > grouping->share ? flush(grouping, error) : recycle(grouping, error);
     grouping->next_check *= 2;
     return keep_in_bounds(grouping, error);
 }

@@ -4,7 +4,7 @@
 #include "partition/spool.h"
 
 /* Exchanging a key costs about as much as reducing BYTES_PER_KEY bytes. */
-enum { AHEAD = 32, STRIDE = 16, CACHED_BYTES = 512 << 10, BYTES_PER_KEY = 32 };
+enum { AHEAD = 32, STRIDE = 16, CACHED_BYTES = 512 << 10, BYTES_PER_KEY = 32, MOST_LARGE_WIDENINGS = 3 };
 
 struct KeyBitmap {
     Memory *memory;
@@ -13,11 +13,12 @@ struct KeyBitmap {
     size_t width;
     size_t most_bytes;
     uint64_t *words;
+    size_t large_widenings;
 };
 
 KeyBitmap *key_bitmap_create(Memory *memory, const Type *const *types, size_t width, size_t most_bytes) {
     KeyBitmap *bitmap = g_new(KeyBitmap, 1);
-    *bitmap = (KeyBitmap){memory, key_packer_create(memory, types, width), types, width, most_bytes, NULL};
+    *bitmap = (KeyBitmap){memory, key_packer_create(memory, types, width), types, width, most_bytes, NULL, 0};
     return bitmap;
 }
 
@@ -109,7 +110,10 @@ bool key_bitmap_add(KeyBitmap *bitmap, const Vector *keys, size_t rows, bool *ad
     if (!key_packer_load(bitmap->packer, keys, rows, &outgrown, error))
         return false;
     size_t bits = outgrown ? key_packer_widened_bits(bitmap->packer) : key_packer_bits(bitmap->packer);
-    *added = bytes_for(bits) <= bitmap->most_bytes && key_packer_size(bitmap->packer) <= bitmap->most_bytes;
+    /* A large key space that keeps growing has a long tail, and would end up too sparse to pay. */
+    bitmap->large_widenings += outgrown && memory_size(bitmap->words) > CACHED_BYTES;
+    *added = bytes_for(bits) <= bitmap->most_bytes && key_packer_size(bitmap->packer) <= bitmap->most_bytes &&
+             bitmap->large_widenings <= MOST_LARGE_WIDENINGS;
     if (!*added)
         return true;
     const uint64_t *packed;

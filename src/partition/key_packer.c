@@ -148,6 +148,13 @@ bool key_packer_load(KeyPacker *packer, const Vector *keys, size_t rows, bool *o
     return true;
 }
 
+const uint32_t *key_packer_plain_codes(const KeyPacker *packer, size_t *count) {
+    if (packer->width != 1 || !packer->dictionaries[0] || packer->lanes[0].seen.max || packer->lanes[0].flags)
+        return NULL;
+    *count = text_set_dictionary(packer->dictionaries[0])->count;
+    return packer->lanes[1].codes;
+}
+
 /* At least one bit more than before. It starts at 0 if that costs nothing, and else has its slack on both sides. */
 static Place widened(const Lane *lane) {
     if (holds(lane->place, lane->seen))

@@ -26,6 +26,10 @@ size_t key_packer_bits(const KeyPacker *packer);
  * `*outgrown` says whether key_packer_widen() must come first; without it, pass NULL. */
 bool key_packer_load(KeyPacker *packer, const Vector *keys, size_t rows, bool *outgrown, Error *error);
 
+/* If the key is one string or decimal that has never been NULL: the loaded rows' codes, which number the keys in the
+ * order first learned, and in `*count` how many keys that is. Otherwise NULL. */
+const uint32_t *key_packer_plain_codes(const KeyPacker *packer, size_t *count);
+
 /* Changes to a layout that holds the loaded keys too. Each lane can widen only 64 times. */
 void key_packer_widen(KeyPacker *packer);
 

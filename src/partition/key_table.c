@@ -266,11 +266,25 @@ VECTORIZED static void add_runs(KeyTable *table, const uint64_t *keys, size_t ro
     }
 }
 
+/* A lone string's code is its number, so when none is new the index is not needed. */
+static bool copy_codes(const KeyTable *table, size_t rows, uint32_t *numbers) {
+    size_t count;
+    const uint32_t *codes = key_packer_plain_codes(table->packer, &count);
+    if (!codes || count != table->count)
+        return false;
+    memcpy(numbers, codes, rows * sizeof *numbers);
+    return true;
+}
+
 bool key_table_add(KeyTable *table, const Vector *keys, size_t rows, uint32_t *numbers, Error *error) {
     bool outgrown;
     const uint64_t *packed;
-    if (!key_packer_load(table->packer, keys, rows, &outgrown, error) || (outgrown && !widen(table, error)) ||
-        !make_room(table, rows, error) || !(packed = key_packer_pack(table->packer, NULL, error)))
+    if (!key_packer_load(table->packer, keys, rows, &outgrown, error))
+        return false;
+    if (copy_codes(table, rows, numbers))
+        return true;
+    if ((outgrown && !widen(table, error)) || !make_room(table, rows, error) ||
+        !(packed = key_packer_pack(table->packer, NULL, error)))
         return false;
     bool is_costly = key_packer_words(table->packer) == 1 && key_packer_bits(table->packer) > ALWAYS_DIRECT_BITS;
     (is_costly && has_long_runs(packed, rows) ? add_runs : add_packed)(table, packed, rows, numbers);
@@ -330,8 +344,11 @@ bool key_table_find(KeyTable *table, const Vector *keys, size_t rows, uint32_t *
         return true;
     }
     const uint64_t *packed, *misfits;
+    if (!key_packer_load(table->packer, keys, rows, NULL, error))
+        return false;
+    if (copy_codes(table, rows, numbers))
+        return true;
     if ((table->slots && table->filter_count != table->count && !build_filter(table, error)) ||
-        !key_packer_load(table->packer, keys, rows, NULL, error) ||
         !(packed = key_packer_pack(table->packer, &misfits, error)))
         return false;
     find_packed(table, packed, misfits, rows, numbers);
