@@ -19,7 +19,8 @@ on_ranks() {
     local ranks=$1
     shift
     if [[ -v SLURM_JOB_ID ]]; then
-        srun --mpi="${SLURM_MPI_TYPE:-pmix}" --nodes="$((ranks < SLURM_JOB_NUM_NODES ? ranks : SLURM_JOB_NUM_NODES))" \
+        srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit \
+            --nodes="$((ranks < SLURM_JOB_NUM_NODES ? ranks : SLURM_JOB_NUM_NODES))" \
             --ntasks="$ranks" "$skep" "$@"
     else
         "$skep" -n "$ranks" "$@"

@@ -112,7 +112,8 @@ class Slurm(ProgramTest):
         self.wait_until(lambda: self.state(job) == "PENDING")
         self.assertIn("stopped by SIGTERM", self.log())
         self.write("size.csv", "n\n3\n")
-        # Slurm would hold a requeued job for two minutes.
+        # Slurm would hold a requeued job for two minutes. Its nodes refuse one that restarts in the second it was ended.
+        time.sleep(3)
         self.command("scontrol", "update", f"job={job}", "StartTime=now")
         self.assertIn("resuming after statement 4", self.finish(job))
         self.assertEqual(self.sql("SELECT n FROM t ORDER BY n").split(), ["1", "10", "100", "1000"])
