@@ -112,7 +112,7 @@ class Slurm(ProgramTest):
         self.wait_until(lambda: self.state(job) == "PENDING")
         self.assertIn("stopped by SIGTERM", self.log())
         self.write("size.csv", "n\n3\n")
-        # Slurm would hold a requeued job for two minutes. Its nodes refuse one that restarts in the second it was ended.
+        # Slurm would hold a requeued job for two minutes. A restart within a second or so of its end can fail.
         time.sleep(3)
         self.command("scontrol", "update", f"job={job}", "StartTime=now")
         self.assertIn("resuming after statement 4", self.finish(job))
