@@ -68,7 +68,6 @@ void expression_visit_columns(const Expression *expression, void (*visit)(size_t
 
 bool expression_equal(const Expression *a, const Expression *b);
 bool expression_is_call(const Expression *expression, const char *name);
-bool expression_is_volatile(const Expression *expression);
 
 /* As SQL, for EXPLAIN. `names` has a name for each column. */
 const char *expression_describe(Pool *pool, const Expression *expression, const char *const *names);

@@ -102,7 +102,3 @@ bool expression_equal(const Expression *a, const Expression *b) {
 bool expression_is_call(const Expression *expression, const char *name) {
     return expression->kind == EXPRESSION_CALL && strcmp(expression->binding->function->name, name) == 0;
 }
-
-bool expression_is_volatile(const Expression *expression) {
-    return expression->is_volatile;
-}

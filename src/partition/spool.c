@@ -56,10 +56,6 @@ uint64_t spool_rows(const Spool *spool) {
     return spool->rows;
 }
 
-uint64_t spool_bytes(const Spool *spool) {
-    return spool->bytes;
-}
-
 uint64_t spool_decoded_bytes(const Spool *spool) {
     uint64_t row_size = 0;
     bool has_strings = false;

@@ -17,8 +17,6 @@ void spool_clear(Spool *spool);
 bool spool_append(Spool *spool, const Batch *batch, Error *error);
 
 uint64_t spool_rows(const Spool *spool);
-/* The encoded size, in memory or on disk. */
-uint64_t spool_bytes(const Spool *spool);
 
 /* About what the rows would fill as vectors. */
 uint64_t spool_decoded_bytes(const Spool *spool);

@@ -98,10 +98,3 @@ void page_close(Page *page) {
     g_string_free(page->tail, true);
     g_free(page);
 }
-
-bool page_save(const char *name, Text json, const char *path, Memory *memory, Error *error) {
-    Page *page = page_open(name, path, memory, error);
-    bool ok = page && page_write(page, json, error) && page_commit(page, error);
-    g_clear_pointer(&page, page_close);
-    return ok;
-}

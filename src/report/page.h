@@ -28,10 +28,8 @@ const char *page_file(const char *name);
 /* The page of that name, holding `json`. No string in the JSON can end its element. */
 GString *page_render(const char *name, Text json);
 
-/* Renders a page to a file, which is replaced whole or not at all. */
-bool page_save(const char *name, Text json, const char *path, Memory *memory, Error *error);
-
-/* The same for data that comes in pieces. After one write has failed, so do the others and the commit. */
+/* Renders a page, from data that comes in pieces, to a file that is replaced whole or not at all.
+ * After one write has failed, so do the others and the commit. */
 typedef struct Page Page;
 
 Page *page_open(const char *name, const char *path, Memory *memory, Error *error);

@@ -173,10 +173,6 @@ const char *catalog_folder(const Catalog *catalog) {
     return catalog->folder;
 }
 
-uint64_t catalog_version(const Catalog *catalog) {
-    return catalog->lasting->version;
-}
-
 const Database *catalog_database(const Catalog *catalog, const char *name) {
     return state_database(catalog->lasting, name);
 }

@@ -128,8 +128,6 @@ bool catalog_refresh(Catalog *catalog, Error *error);
 void catalog_release(Catalog *catalog);
 
 const char *catalog_folder(const Catalog *catalog);
-/* The number of the last log entry that has been read; 0 for an empty warehouse. */
-uint64_t catalog_version(const Catalog *catalog);
 
 /* These give NULL for what does not exist. */
 const Database *catalog_database(const Catalog *catalog, const char *name);
